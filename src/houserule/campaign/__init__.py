@@ -1,0 +1,1 @@
+"""The campaign file, and what each viewer may see of it."""

@@ -1,0 +1,1 @@
+"""Dice: their notation, their distributions, and the sources that supply their faces."""

@@ -1,0 +1,92 @@
+"""Where faces come from. Rules ask a source and never draw for themselves."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from houserule.dice.notation import Formula
+from houserule.refusal import Refusal
+
+
+class Draw(Struct, frozen=True):
+    """Dice that were rolled. `faces` is empty when only the total was chosen."""
+
+    dice: str
+    faces: tuple[int, ...]
+    total: int
+
+
+class Score(NamedTuple):
+    """All that one roll of several contributes: amounts add up, flags are or-ed, and marks are collected."""
+
+    amount: int = 0
+    flags: int = 0
+    marks: tuple[str, ...] = ()
+
+
+Alike = Callable[[int], Hashable]
+
+
+class Dice(ABC):
+    def __init__(self) -> None:
+        self.draws: list[Draw] = []
+
+    @abstractmethod
+    def _draw(self, formula: Formula, alike: Alike | None) -> Draw: ...
+
+    def roll(self, formula: Formula, alike: Alike | None = None) -> int:
+        """The total. Totals for which `alike` gives the same value must have the same consequences."""
+        draw = self._draw(formula, alike)
+        self.draws.append(draw)
+        return draw.total
+
+    def roll_each(self, formula: Formula, scores: Sequence[Callable[[int], Score]]) -> list[int]:
+        """A total for each of several independent rolls, whose consequences follow from their scores."""
+        return [self.roll(formula) for _ in scores]
+
+
+class Seeded(Dice):
+    def __init__(self, generator: random.Random) -> None:
+        super().__init__()
+        self._generator = generator
+
+    def _draw(self, formula: Formula, alike: Alike | None) -> Draw:
+        faces = tuple([self._generator.randrange(sides) + 1 for sides in formula.sides])
+        return Draw(formula.text, faces, formula.total(faces))
+
+
+class Typed(Dice):
+    """The faces of real dice, in the order in which the rules roll them."""
+
+    def __init__(self, faces: Sequence[int]) -> None:
+        super().__init__()
+        self.unused = tuple(faces)
+
+    def _draw(self, formula: Formula, alike: Alike | None) -> Draw:
+        needed = len(formula.sides)
+        faces, self.unused = self.unused[:needed], self.unused[needed:]
+        if len(faces) < needed:
+            raise Refusal(f"dice= has too few faces: add {needed - len(faces)} more, for {formula.text}.")
+        for face, sides in zip(faces, formula.sides, strict=True):
+            if not 1 <= face <= sides:
+                raise Refusal(f"A d{sides} cannot show {face}: its faces run from 1 to {sides}.")
+        return Draw(formula.text, faces, formula.total(faces))
+
+
+class Replayed(Dice):
+    """Earlier draws over again. Where the rules now ask for other dice, `fresh` supplies them."""
+
+    def __init__(self, earlier: Sequence[Draw], fresh: Dice) -> None:
+        super().__init__()
+        self._earlier = list(earlier)
+        self._fresh = fresh
+
+    def _draw(self, formula: Formula, alike: Alike | None) -> Draw:
+        for place, draw in enumerate(self._earlier):
+            if draw.dice == formula.text:
+                return self._earlier.pop(place)
+        self._fresh.roll(formula, alike)
+        return self._fresh.draws[-1]

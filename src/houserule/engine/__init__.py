@@ -1,0 +1,1 @@
+"""Commands, state, events and the one function that applies a command."""

@@ -1,0 +1,1 @@
+"""Attrition, by Dean M. Lewis."""

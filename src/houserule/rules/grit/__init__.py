@@ -1,0 +1,1 @@
+"""Gritty Cypher, by Christopher Robin Negelein."""

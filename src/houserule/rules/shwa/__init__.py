@@ -1,0 +1,1 @@
+"""The Shwa: a post-nuclear campaign."""

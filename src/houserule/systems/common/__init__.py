@@ -1,0 +1,1 @@
+"""Verbs that every game shares."""

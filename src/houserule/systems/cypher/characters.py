@@ -1,0 +1,96 @@
+"""The base values of Cypher characters, as campaigns store them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from houserule.content.records import HEFTS, STATS, Heft, Rank, Stat
+from houserule.engine.state import Character
+
+Side = Literal["foe", "ally", "bystander"]
+NpcRank = Literal["regular", "elite", "boss", "right-hand"]
+
+
+def each_stat(value: int) -> dict[Stat, int]:
+    return dict.fromkeys(STATS, value)
+
+
+class Known(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An ability on a sheet. It carries its own cost and text, so the sheet is whole without the content."""
+
+    name: str
+    cost: int = 0
+    pools: tuple[Stat, ...] = ()
+    text: str = ""
+    # What was chosen with it: a stat, skills, a kind of weapon.
+    choices: tuple[str, ...] = ()
+    # Where it came from ("type", "focus", "advance", "" for the GM's grant), and at which tier.
+    origin: str = ""
+    tier: int = 0
+    # An imported sheet already counts its Pools, Edge, Armor and skills, so they must not apply twice.
+    included: bool = False
+
+
+class Tactic(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How a PC fights in the lab."""
+
+    effort: int = 0
+    damage_effort: int = 0
+    defense_effort: int = 0
+    reserve: int = 1
+    weapon: str = ""
+    ability: str = ""
+    # Keys that rules add to an attack, such as bursts.
+    keys: dict[str, str] = {}
+
+
+class Pc(Character, frozen=True, kw_only=True, tag="pc"):
+    descriptor: str = ""
+    type: str = ""
+    focus: str = ""
+    flavor: str = ""
+    tier: int = 1
+    effort: int = 1
+    xp: int = 0
+    points: dict[Stat, int]
+    maximum: dict[Stat, int]
+    edge: dict[Stat, int]
+    # Points by which lasting and permanent damage lower a Pool's ceiling.
+    lasting: dict[Stat, int] = {}
+    permanent: dict[Stat, int] = {}
+    # Steps down the damage track that no empty Pool accounts for.
+    steps: int = 0
+    cypher_limit: int = 2
+    # Armor from no item or ability.
+    armor: int = 0
+    practiced: tuple[Heft, ...] = HEFTS
+    weakness: Stat | None = None
+    skills: dict[str, Rank] = {}
+    abilities: tuple[Known, ...] = ()
+    perks: dict[str, int] = {}
+    # Rests taken since the cycle last restarted.
+    rests: tuple[str, ...] = ()
+    recovery_bonus: int = 0
+    # How far advancement has lowered the Speed Effort surcharge of armor.
+    armor_training: int = 0
+    # Steps of advancement bought at this tier.
+    advances: tuple[str, ...] = ()
+    tactic: Tactic | None = None
+
+
+class Npc(Character, frozen=True, kw_only=True, tag="npc"):
+    level: int
+    health: int
+    health_max: int
+    # None follows the level.
+    damage: int | None = None
+    attack_level: int | None = None
+    defense_level: int | None = None
+    armor: int = 0
+    weapon: Heft | None = None
+    rank: NpcRank = "regular"
+    abilities: tuple[str, ...] = ()
+    modifications: tuple[str, ...] = ()
+    side: Side = "foe"
+    # The stat block that it started from.
+    creature: str = ""

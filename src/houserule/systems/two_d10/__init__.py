@@ -1,0 +1,1 @@
+"""The 2d10 skill system."""

@@ -5,9 +5,12 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 from houserule import limits
 from houserule.refusal import Refusal
+
+Name = TypeVar("Name", bound=str)
 
 _US_SPELLING = {
     "armour": "armor",
@@ -39,7 +42,7 @@ def key_word(text: str) -> str:
     return word(text).replace("-", "_")
 
 
-def find(name: str, names: Iterable[str]) -> str | None:
+def find(name: str, names: Iterable[Name]) -> Name | None:
     """The entry of `names` that `name` stands for, in its own spelling."""
     wanted = word(name)
     return next((known for known in names if word(known) == wanted), None)
@@ -64,7 +67,7 @@ def unknown(what: str, name: str, names: Iterable[str]) -> Refusal:
     return Refusal(f"{start}.")
 
 
-def choose(what: str, name: str, names: Iterable[str]) -> str:
+def choose(what: str, name: str, names: Iterable[Name]) -> Name:
     """Like `find`, but an unknown name is refused."""
     known = list(names)
     if (found := find(name, known)) is None:
@@ -89,7 +92,9 @@ def read_name(text: str) -> str:
     """A name as it will be shown."""
     name = " ".join(text.split())
     if not 0 < len(name) <= limits.NAME_LENGTH:
-        raise Refusal(f"A name needs 1 to {limits.NAME_LENGTH} characters, and {quoted(name)} has {len(name)}.")
+        raise Refusal(
+            f"A name needs 1 to {limits.NAME_LENGTH} characters, and {quoted(name)} has {len(name)}."
+        )
     return name
 
 

@@ -53,6 +53,12 @@ class Item(Entry, frozen=True, kw_only=True, tag="item"):
     familiar: bool = True
     # Keys that rule files declare, such as fire_rate. Durations are in seconds.
     traits: dict[str, TraitValue] = {}
+    # "pistol", for an item kept as "pistol 2" because its owner has a different pistol.
+    numbered_from: str = ""
+
+    @property
+    def plain_name(self) -> str:
+        return self.numbered_from or self.name
 
 
 class Creature(Entry, frozen=True, kw_only=True, tag="creature"):

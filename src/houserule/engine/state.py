@@ -19,6 +19,7 @@ class Held(Struct, frozen=True, kw_only=True):
     # It ends when the clock reaches `until` and a fight under way has reached `turn`.
     until: int | None = None
     turn: int = 0
+    ends_with_fight: bool = False
     # The GM's word on an automatic condition: kept although it would end, or lifted although it holds.
     override: Literal["kept", "lifted"] | None = None
 

@@ -1,0 +1,105 @@
+"""The one function that changes a game. The table, the odds and the lab all call it, with different dice."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from houserule.content.catalog import Catalog
+from houserule.dice.sources import Dice, Draw
+from houserule.engine import events
+from houserule.engine.command import Command, Result, Rolling, fields
+from houserule.engine.explain import Line
+from houserule.engine.library import Ruleset
+from houserule.engine.play import NO_CONTENT, Play
+from houserule.engine.state import AnyState, OpenRoll
+from houserule.engine.syntax import build
+from houserule.engine.upkeep import settle_changed
+from houserule.words import listing, word
+
+
+class Outcome(NamedTuple):
+    state: AnyState
+    result: Result
+    lines: list[Line]
+    draws: list[Draw]
+    # The result would give away a secret difficulty or a hidden foe.
+    secret: bool
+
+
+def apply(
+    state: AnyState,
+    command: Command,
+    rules: Ruleset,
+    dice: Dice,
+    content: Catalog = NO_CONTENT,
+    *,
+    player: str | None = None,
+    brief: bool = False,
+    supposing: bool = False,
+) -> Outcome:
+    """Play one command, or raise `Refusal`. Pure: `state` is never changed, and only `dice` are consulted.
+
+    `player` is the id of the PC whose player gave the command. `brief` leaves out what only people at a table
+    need (most narration, open rolls, answered calls). `supposing` takes the XP for a reroll as given.
+    """
+    play = Play(state, rules, dice, content, player, narrating=not brief)
+    play.supposing = supposing
+    result = play.perform(command)
+    if isinstance(command, Rolling) and (house := [rule for rule in play.applied if rule not in rules.core]):
+        result["rules"] = house
+        if not brief:
+            _name_rules(play, house)
+    settle_changed(play)
+    if play.warnings:
+        result["warnings"] = play.warnings
+    if not brief:
+        _close_answered_call(play, command)
+        _update_open_rolls(play, state)
+        if any(character.hidden for character in (state.characters | play.characters).values()):
+            play.lines = [Line(line.text, line.public and play.masked(line.public)) for line in play.lines]
+    return Outcome(play.state, result, play.lines, play.draws, play.secret)
+
+
+def _name_rules(play: Play, rules: list[str]) -> None:
+    """A rule that changed a sheet value or a die has no part of its own in the working."""
+    said = " ".join([line.text for line in play.lines])
+    if unnamed := [rule for rule in rules if rule not in said]:
+        text = f"Under {listing(unnamed)}."
+        play.whisper(text, None if play.secret else text)
+
+
+def _close_answered_call(play: Play, command: Command) -> None:
+    """Typing the command that was called for answers the call. For a player, that would test a secret."""
+    known = fields(type(command))
+    for id, call in play.table.calls.items():
+        if call.verb == command.verb and not (play.player and "secret" in call.keys):
+            called = build(type(command), call.keys)
+            asked = [known[key].attribute for key in call.keys if key in known and key != "secret"]
+            if all(word(str(getattr(called, key))) == word(str(getattr(command, key))) for key in asked):
+                play.change(calls={other: call for other, call in play.table.calls.items() if other != id})
+                return
+
+
+def _update_open_rolls(play: Play, before: AnyState) -> None:
+    """A roll stays open until a later command changes its actor or target, or the rules."""
+    still_open = {
+        id: roll
+        for id, roll in before.open_rolls.items()
+        if play.table.rules is before.rules
+        and all([play.characters.get(one) == before.characters[one] for one in roll.involved])
+    }
+    if opened := play.opened:
+        changes = events.encode(events.between(opened.before, play.characters))
+        command = msgspec.json.encode(opened.command).decode()
+        involved = tuple([id for id in play.met if id in play.characters])
+        for id, chances in opened.chances.items():
+            still_open[id] = OpenRoll(
+                verb=opened.command.verb,
+                command=command,
+                draws=tuple(opened.draws),
+                chances=tuple(chances),
+                events=changes,
+                involved=involved,
+            )
+    if still_open != before.open_rolls:
+        play.change(open_rolls=still_open)

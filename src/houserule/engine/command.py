@@ -1,0 +1,153 @@
+"""A command is declared once, as a class. Its parser, help, completion, schema and permission come from that."""
+
+from dataclasses import dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Union, get_args, get_origin
+
+import msgspec
+from msgspec import Struct
+
+from houserule import limits
+from houserule.dice.notation import parse
+from houserule.words import choose, read_duration, read_flag, read_list, read_name, read_number, read_whole
+
+if TYPE_CHECKING:
+    from houserule.engine.play import Play
+
+Result = dict[str, Any]
+# "owner" is the GM, or the player whose PC the command's `name` is.
+Access = Literal["gm", "owner", "anyone"]
+
+
+@dataclass(frozen=True)
+class Key:
+    """What a field means, beyond its type."""
+
+    help: str
+    low: int = 0
+    high: int = limits.NUMBER
+    # "text" takes all remaining names, and "line" all that is not one of the command's own keys.
+    form: Literal["", "name", "duration", "dice", "text", "line"] = ""
+    # What it names, for completion: "pc", "npc", "character", "item", "skill", a section of the content...
+    names: str = ""
+    gm_only: bool = False
+
+
+class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The docstring of a command is its help, and its first line the summary."""
+
+    verb: ClassVar[str]
+    topic: ClassVar[str]
+    example: ClassVar[str]
+    access: ClassVar[Access] = "gm"
+    # The fields that can be given without `key=`, in order.
+    positional: ClassVar[tuple[str, ...]] = ()
+    # If any are named, one of these rules must be on.
+    of_rules: ClassVar[tuple[str, ...]] = ()
+    # The command checks `extra` itself. Otherwise it holds only keys that rule files declare.
+    open_keys: ClassVar[bool] = False
+    # The GM can `call` for it.
+    can_be_called: ClassVar[bool] = False
+    # Its rolls stay open to a reroll.
+    rerollable: ClassVar[bool] = False
+    # It takes the keys that rules add to every roll.
+    is_roll: ClassVar[bool] = False
+    # It belongs in the log even when it changes nothing and rolls no dice.
+    always_logged: ClassVar[bool] = False
+
+    extra: dict[str, str] = {}
+
+    def run(self, play: "Play") -> Result:
+        raise NotImplementedError
+
+
+class Rolling(Command, frozen=True, kw_only=True):
+    """A command that may roll dice."""
+
+    dice: Annotated[
+        tuple[int, ...], Key("the faces of real dice, in the order rolled", low=-limits.NUMBER)
+    ] = ()
+
+
+Someone = Annotated[str, Key("a character", names="character")]
+PcName = Annotated[str, Key("a PC", names="pc")]
+NewName = Annotated[str, Key("a name", form="name")]
+ItemName = Annotated[str, Key("an item", names="item")]
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    attribute: str
+    type: type
+    choices: tuple[str, ...]
+    many: bool
+    required: bool
+    default: Any
+    about: Key
+
+    def read(self, text: str) -> Any:
+        return tuple(map(self._read_one, read_list(text))) if self.many else self._read_one(text)
+
+    def _read_one(self, text: str) -> Any:
+        about = self.about
+        if self.choices:
+            return choose(self.key, text, self.choices)
+        if about.form == "duration":
+            return read_duration(self.key, text)
+        if about.form == "dice":
+            return parse(text).text
+        if about.form == "name":
+            return read_name(text)
+        if self.type is bool:
+            return read_flag(self.key, text)
+        if self.type in (int, float):
+            return (read_whole if self.type is int else read_number)(self.key, text, about.low, about.high)
+        return text.strip()
+
+
+@cache
+def fields(command: type[Command]) -> dict[str, Field]:
+    """By key, the command's own before those it inherits. A field with no `Key` cannot be typed."""
+    found = []
+    for field in msgspec.structs.fields(command):
+        if get_origin(field.type) is not Annotated:
+            continue
+        kind, about = get_args(field.type)
+        if get_origin(kind) in (Union, UnionType):
+            (kind,) = (option for option in get_args(kind) if option is not NoneType)
+        if many := get_origin(kind) is tuple:
+            kind = get_args(kind)[0]
+        choices = get_args(kind) if get_origin(kind) is Literal else ()
+        default = None if field.required else field.default
+        key = field.name.rstrip("_")
+        found.append(
+            Field(key, field.name, str if choices else kind, choices, many, field.required, default, about)
+        )
+
+    lineage = [base for base in command.__mro__ if issubclass(base, Command)]
+
+    def depth(field: Field) -> tuple[int, int]:
+        place = (*command.positional, field.key).index(field.key)
+        return place, sum(field.attribute in base.__struct_fields__ for base in lineage)
+
+    return {field.key: field for field in sorted(found, key=depth)}
+
+
+def stated(command: Command, *keys: str) -> dict[str, Any]:
+    """Those of the command's attributes that were given, for fields that default to None."""
+    return {key: value for key in keys if (value := getattr(command, key)) is not None}
+
+
+def summary(command: type[Command]) -> str:
+    return (command.__doc__ or "").strip().partition("\n")[0]
+
+
+def usage(command: type[Command]) -> str:
+    """Such as `attack NAME FOE [with= ...]`."""
+    known = fields(command)
+    names = [key.upper() if known[key].required else f"[{key.upper()}]" for key in command.positional]
+    keys = [field for field in known.values() if field.key not in command.positional]
+    optional = ["[KEY=VALUE...]"] if command.open_keys or any(not field.required for field in keys) else []
+    return " ".join([command.verb, *names, *(f"{field.key}=" for field in keys if field.required), *optional])

@@ -1,0 +1,45 @@
+"""Numbers as sums of labeled parts, so that an explanation cannot disagree with its number."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    source: str
+    amount: int
+    # Why it does not count. A part that a cap or a better bonus suppressed stays in the list.
+    ignored: str = ""
+
+
+class Line(Struct, frozen=True):
+    """A sentence of the log: as the GM reads it, and as players do (None if they don't)."""
+
+    text: str
+    public: str | None
+
+
+def total(parts: Iterable[Part]) -> int:
+    return sum([part.amount for part in parts if not part.ignored])
+
+
+def working(parts: Iterable[Part]) -> str:
+    """Such as `difficulty 5, trained -1, Effort -1`."""
+    return ", ".join(
+        f"{part.source} {part.amount:{'+' if place else '-'}d}"
+        + (f" (ignored: {part.ignored})" if part.ignored else "")
+        for place, part in enumerate(parts)
+    )
+
+
+def within(limit: int, offers: Iterable[Part], reason: str, sign: int = 1) -> list[Part]:
+    """The offers in order, with whatever goes past `limit` marked as ignored."""
+    parts = []
+    for offer in offers:
+        counted = min(offer.amount, limit)
+        limit -= counted
+        if counted:
+            parts.append(Part(offer.source, sign * counted))
+        if counted < offer.amount:
+            parts.append(Part(offer.source, sign * (offer.amount - counted), reason))
+    return parts

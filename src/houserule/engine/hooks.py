@@ -1,0 +1,85 @@
+"""Let effects change a value."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from houserule.engine.explain import Part
+from houserule.refusal import Refusal
+from houserule.rulebook.book import Acting, Effect, Source
+from houserule.rulebook.functions import Fault, bounded
+from houserule.rulebook.vocabulary import Absent, Fact, Scene
+
+if TYPE_CHECKING:
+    from houserule.engine.play import Play
+
+
+def read(play: "Play", rule: str, fact: Fact, scene: Scene) -> Any:
+    """A fact's value, or None where the scene lacks what it reads."""
+    play.work_left -= fact.work
+    try:
+        if play.work_left < 0:
+            raise Fault("it asks for too much work in one command")
+        return fact.read(scene)
+    except Absent:
+        return None
+    except Fault as fault:
+        raise failure(rule, fault)
+
+
+def failure(rule: str, cause: object) -> Refusal:
+    return Refusal(
+        f"The rule {rule} failed: {str(cause).rstrip('.')}. Mend it, or switch it off with `rules -{rule}`."
+    )
+
+
+def evaluate(play: "Play", effect: Effect, source: Source | None, scene: Scene) -> Any:
+    """The effect's value if it acts here, else None. An effect that refuses does so now."""
+    scene["source"] = source
+    if effect.when and not read(play, effect.rule, effect.when, scene):
+        return None
+    value = read(play, effect.rule, effect.value, scene)
+    if effect.verb == "refuse" and value is not None:
+        raise Refusal(f"{value.rstrip('.')} ({label(effect, source)}).")
+    return value
+
+
+def label(effect: Effect, source: Source | None) -> str:
+    return effect.label or (source.title if source else effect.rule)
+
+
+def adjust(play: "Play", acting: Acting, value: Any, scene: Scene, parts: list[Part] | None = None) -> Any:
+    """The value after the effects. Each change to a number joins `parts`, so that they still add up to it."""
+    for effect, source in acting:
+        scene["value"] = value
+        if (amount := evaluate(play, effect, source, scene)) is None:
+            continue
+        changed = amount
+        if effect.value.kind == "number":
+            try:
+                changed = math.floor(bounded(_change(effect.verb, value, amount)))
+            except Fault as fault:
+                raise failure(effect.rule, fault)
+            if parts is not None and changed != value:
+                parts.append(Part(label(effect, source), changed - value))
+        if changed != value:
+            play.applied[effect.rule] = None
+        value = changed
+    return value
+
+
+def offers(play: "Play", acting: Acting, scene: Scene) -> list[tuple[str, Part]]:
+    """What effects offer a roll, each with its verb. The roll's own rules decide what counts."""
+    offered = []
+    for effect, source in acting:
+        if amount := math.floor(evaluate(play, effect, source, scene) or 0):
+            offered.append((effect.verb, Part(label(effect, source), amount)))
+            play.applied[effect.rule] = None
+    return offered
+
+
+def _change(verb: str, value: float, amount: float) -> float:
+    if verb == "add":
+        return value + amount
+    if verb == "multiply":
+        return value * amount
+    return amount if verb == "set" else max(value, amount) if verb == "at_least" else min(value, amount)

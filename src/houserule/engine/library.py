@@ -1,0 +1,152 @@
+"""Every game and rule that can be played, and the compiled rules of one campaign."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from houserule.engine.command import Command
+from houserule.engine.state import AnyState, RuleSettings
+from houserule.engine.system import Procedure, System
+from houserule.refusal import Refusal
+from houserule.rulebook.book import Book
+from houserule.rulebook.compiling import compile_book
+from houserule.rulebook.files import RuleFile, read_rule
+from houserule.rulebook.vocabulary import Vocabulary
+from houserule.words import choose, listing, unknown, word
+
+_read_rule = lru_cache(maxsize=256)(read_rule)
+
+
+class Library:
+    """A shipped rule's file is named after its id, and is read only when wanted.
+
+    The files in `core/SYSTEM` are always on in that system.
+    """
+
+    def __init__(self, folder: Path, systems: Iterable[System], procedures: Iterable[Procedure]) -> None:
+        self.systems = {system.name: system for system in systems}
+        self.procedures = tuple(procedures)
+        self.paths = {path.stem: path for path in sorted(folder.rglob("*.toml"))}
+        self._compile = lru_cache(maxsize=64)(self._compile_anew)
+        self._shipped: dict[str, RuleFile] = {}
+
+    def core(self, system: str) -> list[str]:
+        return [id for id, path in self.paths.items() if path.parts[-3:-1] == ("core", system)]
+
+    def file(self, id: str, own: Mapping[str, str] = {}) -> RuleFile:
+        """A campaign's own rule shadows a shipped one, so that a later release cannot take its id away."""
+        id = choose("rule", id, [*own, *self.paths])
+        if id in own:
+            return _read_rule(f"{id}.toml", own[id])
+        if id not in self._shipped:
+            self._shipped[id] = read_rule(f"{id}.toml", self.paths[id].read_text(encoding="utf-8"))
+        return self._shipped[id]
+
+    def files(self, system: str, own: Mapping[str, str] = {}) -> list[RuleFile]:
+        everything = (self.file(id, own) for id in dict.fromkeys([*self.paths, *own]))
+        return [file for file in everything if file.spec.system == system]
+
+    def vocabulary(self, system: str) -> Vocabulary:
+        base = self.systems[system].vocabulary
+        hooks, facts = dict(base.hooks), {group: dict(known) for group, known in base.facts.items()}
+        for procedure in self.procedures_for(system):
+            hooks |= procedure.hooks
+            for group, more in procedure.facts.items():
+                facts.setdefault(group, {}).update(more)
+        return replace(base, hooks=hooks, facts=facts, verbs=("roll", *self.verbs(system)))
+
+    def procedures_for(self, system: str) -> tuple[Procedure, ...]:
+        return tuple(procedure for procedure in self.procedures if procedure.system == system)
+
+    def verbs(self, system: str) -> dict[str, type[Command]]:
+        """Those of rules that are off too, so that using one can name its rule."""
+        added = (command for procedure in self.procedures_for(system) for command in procedure.commands)
+        return {command.verb: command for command in (*self.systems[system].commands, *added)}
+
+    def ruleset(self, system: str, settings: RuleSettings) -> "Ruleset":
+        return self._compile(system, msgspec.json.encode(settings))
+
+    def restore(self, data: Any) -> AnyState:
+        """A state from its plain data."""
+        return msgspec.convert(data, self.systems[data.get("system", "cypher")].state)
+
+    def _compile_anew(self, system: str, encoded: bytes) -> "Ruleset":
+        settings = msgspec.json.decode(encoded, type=RuleSettings)
+        core = self.core(system)
+        files = [self.file(id, settings.texts) for id in dict.fromkeys([*core, *settings.on])]
+        for file in files:
+            if file.spec.system != system:
+                raise Refusal(
+                    f"{file.spec.id} is a rule for {file.spec.system}, and this campaign plays {system}."
+                )
+        book = compile_book(
+            files,
+            core,
+            settings.parameters,
+            self.vocabulary(system),
+            lambda id: self.file(id, settings.texts),
+        )
+        procedures = tuple(
+            procedure for procedure in self.procedures_for(system) if procedure.rule in book.rules
+        )
+        return Ruleset(self, self.systems[system], settings, book, procedures, frozenset(core))
+
+
+@dataclass(frozen=True, eq=False)
+class Ruleset:
+    """A game under the rules that are on."""
+
+    library: Library
+    system: System
+    settings: RuleSettings
+    book: Book
+    procedures: tuple[Procedure, ...]
+    core: frozenset[str]
+
+    @cached_property
+    def verbs(self) -> dict[str, type[Command]]:
+        return self.library.verbs(self.system.name)
+
+    @cached_property
+    def moments(self) -> dict[str, list[Callable[..., None]]]:
+        moments: dict[str, list[Callable[..., None]]] = {}
+        for procedure in self.procedures:
+            for hook, act in procedure.moments.items():
+                moments.setdefault(hook, []).append(act)
+        return moments
+
+    @cached_property
+    def takes_over(self) -> dict[str, Callable[..., Any]]:
+        return {place: act for procedure in self.procedures for place, act in procedure.takes_over.items()}
+
+    def offers(self, command: type[Command]) -> bool:
+        return not command.of_rules or any(rule in self.book.rules for rule in command.of_rules)
+
+    def keys_for(self, command: type[Command]) -> list[str]:
+        """The keys that the rules in force add to a command."""
+        return [key.name for key in self.book.keys.values() if _takes(command, key.verbs)]
+
+    def files(self) -> list[RuleFile]:
+        return self.library.files(self.system.name, self.settings.texts)
+
+    def switched_off(self, what: str, rules: Iterable[str]) -> Refusal:
+        names = list(rules)
+        return Refusal(
+            f"{what} belongs to {listing(names, 'or')}, which is off; switch it on with `rules +{names[0]}`."
+        )
+
+    def stray_key(self, command: type[Command], key: str, known: Iterable[str]) -> Refusal:
+        """The refusal for a key that the command does not take now."""
+        for spec in (file.spec for file in self.files() if file.spec.id not in self.book.rules):
+            declared = [added.name for added in spec.key if _takes(command, added.verbs)]
+            if key in declared or (command.open_keys and any(meter.name == key for meter in spec.meter)):
+                return self.switched_off(f"{key}=", [spec.id])
+        return unknown(f"key of {command.verb} named", key, known)
+
+
+def _takes(command: type[Command], verbs: Iterable[str]) -> bool:
+    return any(command.is_roll if word(verb) == "roll" else word(verb) == command.verb for verb in verbs)

@@ -1,0 +1,239 @@
+"""One command being played: a draft of the state, and what is said along the way."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from houserule import limits
+from houserule.content.catalog import Catalog
+from houserule.dice.notation import Formula
+from houserule.dice.sources import Alike, Dice, Draw, Typed
+from houserule.engine.command import Command, Result, Rolling, fields
+from houserule.engine.explain import Line, Part
+from houserule.engine.hooks import adjust
+from houserule.engine.library import Ruleset
+from houserule.engine.sheet import Sheet
+from houserule.engine.state import AnyState, Chance, Character
+from houserule.refusal import Refusal
+from houserule.rulebook.parameters import read_value
+from houserule.rulebook.vocabulary import Scene
+from houserule.words import DAY, counted, listing, read_list, unknown, word
+
+S = TypeVar("S", bound=Sheet[Any])
+
+NO_CONTENT = Catalog()
+UNSEEN = "something unseen"
+
+
+class Opened(NamedTuple):
+    """A command whose rolls can be settled again, and the characters as they were before it."""
+
+    command: Command
+    before: dict[str, Character]
+    draws: Sequence[Draw]
+    chances: dict[str, list[Chance]]
+
+
+class Play:
+    """Also the way to read values in force: `Play(state, rules).find("Mara").view()` changes nothing."""
+
+    def __init__(
+        self,
+        state: AnyState,
+        rules: Ruleset,
+        dice: Dice | None = None,
+        content: Catalog = NO_CONTENT,
+        player: str | None = None,
+        narrating: bool = True,
+    ) -> None:
+        # The characters are drafted apart, so `table.characters` is as it was at the start.
+        self.table = state
+        self.characters: dict[str, Any] = dict(state.characters)
+        self.rules = rules
+        self.book = rules.book
+        self.dice = dice or Typed(())
+        self.content = content
+        # The id of the PC whose player is acting or looking; None for the GM.
+        self.player = player
+        # Odds and the lab play thousands of commands whose words nobody reads.
+        self.narrating = narrating
+        self.lines: list[Line] = []
+        self.warnings: list[str] = []
+        # The rules whose effects changed something, as an ordered set.
+        self.applied: dict[str, None] = {}
+        # The values of keys that rules add to the command.
+        self.given: dict[str, Any] = {}
+        self.intrusion = False
+        # The result would give away a secret difficulty or a hidden foe.
+        self.secret = False
+        self.supposing = False
+        self.time_passing = False
+        self.work_left = limits.RULE_WORK
+        self.depth = 0
+        self.draws: list[Draw] = []
+        self.chances: dict[str, list[Chance]] = {}
+        self.opened: Opened | None = None
+        self.met: dict[str, Sheet[Any]] = {}
+
+    @property
+    def state(self) -> AnyState:
+        return replace(self.table, characters=dict(self.characters))
+
+    @property
+    def day(self) -> int:
+        return self.table.clock // DAY
+
+    def change(self, **values: Any) -> None:
+        self.table = replace(self.table, **values)
+
+    def adopt(self, rules: Ruleset) -> None:
+        self.rules, self.book = rules, rules.book
+        self.change(system=rules.system.name, rules=rules.settings)
+        self.met.clear()
+
+    def new_id(self) -> str:
+        self.change(last_id=self.table.last_id + 1)
+        return str(self.table.last_id)
+
+    def sheet(self, id: str) -> Any:
+        if (sheet := self.met.get(id)) is None:
+            sheet = self.met[id] = self.rules.system.sheets[type(self.characters[id])](self, id)
+        return sheet
+
+    def sheets(self, kind: type[S]) -> Iterator[S]:
+        """Those that whoever is acting may know of, in the order of arrival."""
+        return (self.sheet(id) for id in self._known(kind))
+
+    def find(self, name: str, kind: type[S]) -> S:
+        wanted = word(name)
+        for id, character in self.characters.items():
+            if word(character.name) == wanted and not (character.hidden and self.player not in (None, id)):
+                if not isinstance(sheet := self.sheet(id), kind):
+                    raise Refusal(f"{character.name} is {sheet.noun}, and this needs {kind.noun}.")
+                return sheet
+        raise unknown(
+            f"{kind.noun.partition(' ')[2]} named",
+            name,
+            (self.characters[id].name for id in self._known(kind)),
+        )
+
+    def find_each(self, names: str, kind: type[S]) -> list[S]:
+        """One name, a list of them, or `all`. A character's own name wins, commas and all."""
+        if "," not in names and word(names) != "all":
+            return [self.find(names, kind)]
+        if any(word(self.characters[id].name) == word(names) for id in self._known(kind)):
+            return [self.find(names, kind)]
+        found = (
+            self.sheets(kind)
+            if word(names) == "all"
+            else (self.find(name, kind) for name in read_list(names))
+        )
+        if not (each := list(dict.fromkeys(found))):
+            raise Refusal(f"This needs {kind.noun}, and there is none.")
+        return each
+
+    def _known(self, kind: type[S]) -> list[str]:
+        sheets = self.rules.system.sheets
+        return [
+            id
+            for id, character in self.characters.items()
+            if issubclass(sheets[type(character)], kind)
+            and not (character.hidden and self.player not in (None, id))
+        ]
+
+    def check_free(self, name: str, but: str = "") -> None:
+        for id, character in self.characters.items():
+            if id != but and word(character.name) == word(name):
+                raise Refusal(f"There is already a character named {character.name}; choose another name.")
+
+    def add(self, character: Character) -> Any:
+        """The sheet of a new character. Their items get ids of this campaign."""
+        self.check_free(character.name)
+        if len(self.characters) >= limits.CHARACTERS:
+            raise Refusal(f"A campaign holds {limits.CHARACTERS} characters at most; `remove` some first.")
+        id = self.new_id()
+        self.characters[id] = replace(
+            character, items={self.new_id(): item for item in character.items.values()}
+        )
+        sheet = self.sheet(id)
+        sheet.unsettled = True
+        return sheet
+
+    def adjust(self, hook: str, value: Any, parts: list[Part] | None = None, **facts: Any) -> Any:
+        """A value after the effects of the rules, where no character's own effects come into it."""
+        acting = self.book.acting().get(hook)
+        return adjust(self, acting, value, Scene(facts, play=self), parts) if acting else value
+
+    def roll(self, formula: Formula, by: Sheet[Any] | None = None, alike: Alike | None = None) -> int:
+        """A roll `by` someone is open to their reroll."""
+        total = self.dice.roll(formula, alike)
+        if by:
+            self.note_chance(by, None)
+        return total
+
+    def note_chance(self, by: Sheet[Any], success: bool | None, ago: int = 1) -> None:
+        self.chances.setdefault(by.id, []).append(Chance(len(self.dice.draws) - ago, success))
+
+    def say(self, text: str) -> None:
+        self.lines.append(Line(text, text))
+
+    def whisper(self, text: str, public: str | None = None) -> None:
+        """Tell the GM. Players read `public` instead, or nothing."""
+        self.lines.append(Line(text, public))
+
+    def keep_secret(self, since: int) -> None:
+        self.lines[since:] = [Line(line.text, None) for line in self.lines[since:]]
+
+    def warn(self, text: str) -> None:
+        if text not in self.warnings:
+            self.warnings.append(text)
+
+    def perform(self, command: Command) -> Result:
+        """Run a command within this one, with its own keys and dice."""
+        kind = type(command)
+        if kind.of_rules and not self.rules.offers(kind):
+            raise self.rules.switched_off(kind.verb, kind.of_rules)
+        self.given = self.read_extra(command) if command.extra and not kind.open_keys else {}
+        if not isinstance(command, Rolling):
+            return command.run(self)
+        outer, before = self.dice, dict(self.characters)
+        dice = self.dice = Typed(command.dice) if command.dice else outer
+        first = len(dice.draws)
+        result = command.run(self)
+        self.draws = dice.draws[first:]
+        self.dice = outer
+        if isinstance(dice, Typed) and command.dice and dice.unused:
+            left = dice.unused
+            self.warn(f"dice= had {counted(len(left), 'face')} too many; {listing(left[:10])} went unused.")
+        if kind.rerollable:
+            self.opened = Opened(replace(command, dice=()), before, dice.draws, self.chances)
+        return result
+
+    def perform_for_gm(self, command: Command) -> Result:
+        """Run what the GM set up, which may concern a character that the player knows nothing of."""
+        player, self.player = self.player, None
+        try:
+            return self.perform(command)
+        except Refusal as refusal:
+            raise Refusal(self.masked(str(refusal))) if player else refusal
+        finally:
+            self.player = player
+
+    def masked(self, text: str) -> str:
+        """The text without the name of any hidden character."""
+        everyone = [*self.table.characters.values(), *self.characters.values()]
+        hidden = {character.name: character.hidden for character in everyone}
+        if not any(hidden.values()):
+            return text
+        names = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True)))
+        return re.sub(rf"(?<!\w)(?:{names})(?!\w)", lambda name: UNSEEN if hidden[name[0]] else name[0], text)
+
+    def read_extra(self, command: Command) -> dict[str, Any]:
+        kind = type(command)
+        added = self.rules.keys_for(kind)
+        for key in command.extra:
+            if key not in added:
+                raise self.rules.stray_key(kind, key, [*fields(kind), *added])
+        return {key: read_value(self.book.keys[key], text) for key, text in command.extra.items()}

@@ -1,0 +1,43 @@
+"""What a game, or a rule that is a procedure, plugs into the engine."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from houserule.engine.command import Command
+from houserule.engine.state import AnyState, Character
+from houserule.rulebook.vocabulary import Fact, Hook, Scene, Vocabulary
+
+if TYPE_CHECKING:
+    from houserule.engine.play import Play
+    from houserule.engine.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    title: str
+    state: type[AnyState]
+    sheets: Mapping[type[Character], type["Sheet[Any]"]]
+    vocabulary: Vocabulary
+    commands: tuple[type[Command], ...]
+    # Called after rules are switched, with the table before and after, to refuse or warn.
+    review: Callable[["Play", "Play"], None]
+
+
+@dataclass(frozen=True)
+class Procedure:
+    """The code of a shipped rule that is a procedure. Its figures stay in the rule's file."""
+
+    rule: str
+    commands: tuple[type[Command], ...] = ()
+    system: str = "cypher"
+    # Hooks and facts that it adds for rule files.
+    hooks: Mapping[str, Hook] = field(default_factory=dict)
+    facts: Mapping[str, Mapping[str, Fact]] = field(default_factory=dict)
+    # What it does at a moment, after the effects of rule files.
+    moments: Mapping[str, Callable[[Any, Scene], None]] = field(default_factory=dict)
+    # Places where a core command hands over, such as "volley".
+    takes_over: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    # What it adds to a sheet's view, given the sheet and whether the viewer may see secrets.
+    view: Callable[[Any, bool], Mapping[str, Any]] | None = None

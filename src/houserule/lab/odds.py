@@ -1,0 +1,207 @@
+"""Exact odds: the same `apply` as at the table, with dice that fall every way."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import msgspec
+from msgspec.structs import replace
+
+from houserule.content.catalog import Catalog
+from houserule.dice.enumeration import Detail, outcomes
+from houserule.engine.apply import Outcome, apply
+from houserule.engine.command import Command, Result, Rolling, fields
+from houserule.engine.explain import working
+from houserule.engine.library import Ruleset
+from houserule.engine.state import AnyState
+from houserule.engine.syntax import build
+from houserule.refusal import Refusal
+from houserule.words import counted, listing
+
+Branches = list[tuple[Fraction, Outcome]]
+
+# The same in every branch, since they are settled before the die.
+_WORKING = ("difficulty", "target", "steps", "bonus", "cost_parts", "shots")
+_MEANS = {"damage": "mean_damage", "amount": "mean"}
+_MOST_EFFORT = 100
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Asks what a command would do on one table. `player` is as for `apply`."""
+
+    state: AnyState
+    rules: Ruleset
+    content: Catalog
+    player: str | None = None
+
+    def of(self, command: Command, rerolls: int = 0) -> Result:
+        if not isinstance(command, Rolling):
+            raise Refusal(
+                f"{command.verb} rolls no dice, so it has no odds; try task, attack, defend or roll."
+            )
+        command = replace(command, dice=())
+        branches = self._branches(command, rerolls, "effects")
+        hidden = self.player is not None and any(outcome.secret for _, outcome in branches)
+        result = _cost(branches) | ({"secret": True} if hidden else _summary(branches))
+        if self.player:
+            # Which rules would fire could tell of a secret trait.
+            result.pop("rules", None)
+        if "cost_parts" in branches[0][1].result and (ladder := self._ladder(command, rerolls, hidden)):
+            result["effort"] = ladder
+        return result
+
+    def _ladder(self, command: Command, rerolls: int, hidden: bool) -> list[Result]:
+        """Each level of Effort that the PC can afford."""
+        rungs = []
+        for level in range(_MOST_EFFORT):
+            if "effort" in fields(type(command)):
+                harder = replace(command, effort=level)
+            else:
+                harder = replace(command, extra=command.extra | {"effort": str(level)})
+            try:
+                branches = self._branches(harder, rerolls, "success")
+            except Refusal:
+                if level:
+                    break
+                continue
+            rungs.append(
+                {"effort": level, "cost": _cost(branches)["cost"]} | ({} if hidden else _chance(branches))
+            )
+        return rungs
+
+    def _branches(self, command: Command, rerolls: int, detail: Detail) -> Branches:
+        if not rerolls:
+            return self._play(self.state, command, detail, brief=True)
+        if "reroll" not in self.rules.verbs:
+            raise Refusal(f"{self.rules.system.title.capitalize()} has no rerolls; leave rerolls= out.")
+        reroll = build(self.rules.verbs["reroll"], {"name": getattr(command, "name", "?")})
+        settled: Branches = []
+        pending = self._play(self.state, command, "faces")
+        for _ in range(rerolls):
+            failed = _merged(branch for branch in pending if branch[1].result.get("success") is False)
+            settled += [branch for branch in pending if branch[1].result.get("success") is not False]
+            pending = []
+            for chance, outcome in failed:
+                try:
+                    pending += [
+                        (chance * next, after) for next, after in self._play(outcome.state, reroll, "faces")
+                    ]
+                except Refusal:
+                    settled.append((chance, outcome))
+        return settled + pending
+
+    def _play(self, state: AnyState, command: Command, detail: Detail, *, brief: bool = False) -> Branches:
+        return list(
+            outcomes(
+                lambda dice: apply(
+                    state,
+                    command,
+                    self.rules,
+                    dice,
+                    self.content,
+                    player=self.player,
+                    brief=brief,
+                    supposing=True,
+                ),
+                detail,
+            )
+        )
+
+
+def _merged(branches: Iterable[tuple[Fraction, Outcome]]) -> Branches:
+    """Rerolls that kept the same die lead to the same table, so each further one costs no more than the first."""
+    merged: dict[bytes, tuple[Fraction, Outcome]] = {}
+    for chance, outcome in branches:
+        key = msgspec.json.encode(outcome.state)
+        merged[key] = (merged[key][0] + chance if key in merged else chance, outcome)
+    return list(merged.values())
+
+
+def _mean(branches: Branches, value: Callable[[Result], int]) -> Fraction:
+    # Few denominators occur, and adding fractions one by one is most of the cost of a large volley.
+    sums: dict[int, int] = defaultdict(int)
+    for chance, outcome in branches:
+        sums[chance.denominator] += chance.numerator * value(outcome.result)
+    return sum((Fraction(numerator, denominator) for denominator, numerator in sums.items()), Fraction(0))
+
+
+def _chance(branches: Branches) -> Result:
+    if all(outcome.result.get("success") is None for _, outcome in branches):
+        return {}
+    chance = _mean(branches, lambda result: bool(result.get("success")))
+    return {"chance": float(chance), "fraction": str(chance)}
+
+
+def _cost(branches: Branches) -> Result:
+    first = branches[0][1].result
+    return {"cost": first.get("full_cost", 0)} | {key: first[key] for key in ("cost_parts",) if key in first}
+
+
+def _summary(branches: Branches) -> Result:
+    results = [outcome.result for _, outcome in branches]
+    summary = _chance(branches) | {key: results[0][key] for key in _WORKING if key in results[0]}
+    for key, name in (*_MEANS.items(), *([] if "success" in results[0] else [("total", "mean")])):
+        if any(key in result for result in results):
+            summary[name] = float(_mean(branches, lambda result, key=key: result.get(key, 0)))  # type: ignore[misc]
+    if any(result.get("depleted") for result in results):
+        summary["depletes"] = float(_mean(branches, lambda result: result.get("depleted", False)))
+    if "beats" in results[0]:
+        summary["beats"] = {
+            str(level): float(sum(chance for chance, outcome in branches if outcome.result["beats"] >= level))
+            for level in range(1, max(result["beats"] for result in results) + 1)
+        }
+    if rules := sorted({rule for result in results for rule in result.get("rules", ())}):
+        summary["rules"] = rules
+    return summary
+
+
+def percent(chance: float) -> str:
+    """Rounding never turns a possibility into a certainty."""
+    shown = round(100 * chance, 1)
+    if shown in (0, 100) and 0 < chance < 1:
+        return "under 0.1%" if shown == 0 else "over 99.9%"
+    return f"{shown:g}%"
+
+
+def describe(odds: Result) -> list[str]:
+    """The result of `Odds.of` in sentences."""
+    facts = ["The difficulty is secret"] if odds.get("secret") else []
+    if "chance" in odds:
+        facts.append(
+            f"{percent(odds['chance'])} to succeed"
+            + (f" ({odds['fraction']})" if len(odds["fraction"]) < 16 else "")
+        )
+    facts += [
+        f"{label} {odds[key]:.4g}"
+        for key, label in (("mean_damage", "mean damage"), ("mean", "mean"))
+        if key in odds
+    ]
+    facts += [f"{percent(odds['depletes'])} to deplete"] if "depletes" in odds else []
+    facts += [f"costs {odds['cost']} ({working(odds['cost_parts'])})"] if odds.get("cost_parts") else []
+    lines = (
+        [f"{', '.join(facts)}."]
+        if facts
+        else []
+        if "beats" in odds
+        else ["Nothing in that is left to chance."]
+    )
+    if odds.get("steps"):
+        difficulty = f" = {odds['difficulty']}" if "difficulty" in odds and len(odds["steps"]) > 1 else ""
+        lines.append(
+            working(odds["steps"]) + difficulty + (f": needs {odds['target']}." if "target" in odds else ".")
+        )
+    if "beats" in odds:
+        lines.append(
+            "Beats "
+            + ", ".join(f"{level}: {percent(chance)}" for level, chance in odds["beats"].items())
+            + "."
+        )
+    if "rules" in odds:
+        lines.append(f"Under {listing(odds['rules'])}.")
+    if len(ladder := odds.get("effort", ())) > 1:
+        for rung in ladder:
+            chance = f"{percent(rung['chance'])} for " if "chance" in rung else ""
+            lines.append(f"Effort {rung['effort']}: {chance}{counted(rung['cost'], 'point')}")
+    return lines

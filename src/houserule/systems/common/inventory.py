@@ -1,0 +1,201 @@
+"""Verbs that move and change items."""
+
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from houserule.content.records import Item
+from houserule.engine.command import Command, ItemName, Key, Result, Rolling, Someone, stated
+from houserule.engine.play import Play
+from houserule.engine.sheet import Sheet
+from houserule.refusal import Refusal
+from houserule.systems.common.items import ItemKeys, declared_traits, receive, take, wear
+from houserule.words import listing, nearest
+
+Quantity = Annotated[int | None, Key("how many; all of them by default", low=1)]
+
+
+def described(item: Item) -> str:
+    return f"{item.quantity} x {item.name}" if item.quantity > 1 else item.name
+
+
+class Give(ItemKeys, frozen=True, kw_only=True):
+    """Give a character an item.
+
+    With no keys that describe it, the item is looked up in the campaign's content.
+    Rules add keys of their own, such as fire_rate.
+    """
+
+    verb = "give"
+    topic = "Items"
+    example = "give Mara axe kind=weapon class=medium"
+    positional = ("name", "item")
+
+    name: Someone
+    item: Annotated[str, Key("the item's name", form="name", names="items")]
+
+    def run(self, play: Play) -> Result:
+        sheet = play.find(self.name, Sheet)
+        item = self.applied_to(self._template(play), play.rules)
+        if self.worn is None and item.kind == "armor":
+            suited = any(held.worn and held.heft for held in sheet.base.items.values())
+            item = replace(item, worn=not suited or (item.heft is None and item.armor is not None))
+        if stock := play.rules.takes_over.get("stock"):
+            item = stock(sheet, item, counted=self.quantity is not None)
+        for key in self.extra:
+            if key not in play.book.traits:
+                rule = declared_traits(play.rules)[key][0]
+                play.warn(f"{key} is kept, but does nothing until you switch on {rule}.")
+        sheet.say(f"{sheet.name} gains {described(item)}.")
+        id = receive(sheet, item)
+        return {"item": sheet.base.items[id].name, "id": id}
+
+    def _template(self, play: Play) -> Item:
+        describing = (
+            "class_",
+            "damage",
+            "armor",
+            "stat",
+            "range",
+            "form",
+            "depletion",
+            "heal",
+            "weight",
+            "tags",
+        )
+        if self.extra or stated(self, *describing, "text") or (self.kind and self.level):
+            return Item(name=self.item)
+        found = play.content.find(Item, self.item)
+        if found and self.kind in (None, found.kind):
+            return found
+        names = (item.name for item in play.content.all(Item))
+        if not (self.kind or self.price) and (close := nearest(self.item, names, cutoff=0.85)):
+            raise Refusal(
+                f"There is no item {self.item}; did you mean {close[0]}? Add kind=gear to make a new one."
+            )
+        return Item(name=self.item)
+
+
+class Alter(ItemKeys, frozen=True, kw_only=True):
+    """Change any key of an item that a character has."""
+
+    verb = "alter"
+    topic = "Items"
+    example = "alter Mara axe damage=5"
+    positional = ("name", "item")
+
+    name: Someone
+    item: ItemName
+
+    def run(self, play: Play) -> Result:
+        sheet = play.find(self.name, Sheet)
+        id, item = sheet.find_item(self.item)
+        sheet.change(items=sheet.base.items | {id: sheet.prepare(self.applied_to(item, play.rules))})
+        if self.worn:
+            wear(sheet, id)
+        play.whisper(f"{sheet.name}'s {item.name} is altered.")
+        return {"item": item.name}
+
+
+class Drop(Command, frozen=True, kw_only=True):
+    """Get rid of an item."""
+
+    verb = "drop"
+    topic = "Items"
+    example = "drop Mara axe"
+    access = "owner"
+    positional = ("name", "item")
+
+    name: Someone
+    item: ItemName
+    quantity: Quantity = None
+
+    def run(self, play: Play) -> Result:
+        sheet = play.find(self.name, Sheet)
+        item = take(sheet, self.item, self.quantity)
+        sheet.say(f"{sheet.name} drops {described(item)}.")
+        return {"item": item.name, "quantity": item.quantity}
+
+
+class Hand(Rolling, frozen=True, kw_only=True):
+    """Pass an item to another character."""
+
+    verb = "hand"
+    topic = "Items"
+    example = "hand Mara Ivo axe"
+    access = "owner"
+    positional = ("name", "to", "item")
+
+    name: Someone
+    to: Annotated[str, Key("who receives it", names="character")]
+    item: ItemName
+    quantity: Quantity = None
+
+    def run(self, play: Play) -> Result:
+        giver, taker = play.find(self.name, Sheet), play.find(self.to, Sheet)
+        item = _move(giver, taker, self.item, self.quantity)
+        play.say(f"{giver.name} hands {described(item)} to {taker.name}.")
+        return {"item": item.name, "quantity": item.quantity}
+
+
+class Loot(Rolling, frozen=True, kw_only=True):
+    """Move one item, or everything, from another character to this one."""
+
+    verb = "loot"
+    topic = "Items"
+    example = "loot Mara Thug"
+    positional = ("name", "from", "item")
+
+    name: Someone
+    from_: Annotated[str, Key("whose things they take", names="character")]
+    item: Annotated[str, Key("an item; everything by default")] = ""
+
+    def run(self, play: Play) -> Result:
+        taker, victim = play.find(self.name, Sheet), play.find(self.from_, Sheet)
+        names = (
+            [self.item] if self.item else [i.name for i in victim.base.items.values() if i.form != "subtle"]
+        )
+        if not names:
+            raise Refusal(f"{victim.name} carries nothing; `give` them something first.")
+        items = [_move(victim, taker, name, None) for name in names]
+        play.say(f"{taker.name} takes {listing(map(described, items))} from {victim.name}.")
+        return {"items": [item.name for item in items]}
+
+
+def _move(giver: Sheet[Any], taker: Sheet[Any], name: str, quantity: int | None) -> Item:
+    if giver is taker:
+        raise Refusal(f"{giver.name} already has it; name someone else.")
+    item = take(giver, name, quantity)
+    if item.form == "subtle":
+        raise Refusal(f"{item.name} is a subtle cypher: it is not an object, so it cannot change hands.")
+    receive(taker, item, handed=giver.role == "pc")
+    return item
+
+
+class Wear(Command, frozen=True, kw_only=True):
+    """Put on armor, or take it off."""
+
+    verb = "wear"
+    topic = "Items"
+    example = "wear Mara jacket"
+    access = "owner"
+    positional = ("name", "item")
+
+    name: Someone
+    item: ItemName
+    off: Annotated[bool, Key("take it off")] = False
+
+    def run(self, play: Play) -> Result:
+        sheet = play.find(self.name, Sheet)
+        id, item = sheet.find_item(self.item)
+        if item.kind != "armor":
+            raise Refusal(f"{item.name} is {item.kind}, and only armor is worn.")
+        if self.off:
+            sheet.change_item(id, worn=False)
+        else:
+            wear(sheet, id)
+        sheet.say(f"{sheet.name} {'takes off' if self.off else 'puts on'} {item.name}.")
+        return {"item": item.name, "worn": not self.off}
+
+
+COMMANDS = (Give, Alter, Drop, Hand, Loot, Wear)

@@ -1,0 +1,195 @@
+"""Making items from typed keys, putting them in someone's pack, and showing them."""
+
+import re
+from collections.abc import Mapping
+from itertools import count
+from typing import Annotated, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from houserule import limits
+from houserule.content.records import Form, Heft, Item, ItemKind, Stat, TraitValue
+from houserule.dice.notation import parse
+from houserule.engine.command import Key, Rolling, fields, stated
+from houserule.engine.hooks import read
+from houserule.engine.library import Ruleset
+from houserule.engine.sheet import Sheet
+from houserule.engine.syntax import build
+from houserule.refusal import Refusal
+from houserule.rulebook.parameters import read_value
+from houserule.rulebook.schema import TraitSpec
+from houserule.words import quoted, read_name, unknown, word
+
+RANGE_WORDS = ("immediate", "short", "mid", "medium", "long", "very-long", "far")
+
+_DEPLETION = re.compile(r"(?:1-)?([0-9]{1,4})(?:/|-in-)1?d([0-9]{1,4})")
+
+
+class ItemKeys(Rolling, frozen=True, kw_only=True):
+    open_keys = True
+
+    kind: Annotated[ItemKind | None, Key("what kind of thing it is; gear by default")] = None
+    class_: Annotated[Heft | None, Key("a weapon's or armor's class")] = None
+    damage: Annotated[int | None, Key("damage other than its class's")] = None
+    armor: Annotated[int | None, Key("Armor other than its class's; with no class, it adds to the suit")] = (
+        None
+    )
+    stat: Annotated[Stat | None, Key("a weapon's stat: Might, or Speed if it has a range")] = None
+    range: Annotated[str | None, Key("a weapon's range band")] = None
+    level: Annotated[str | None, Key("its level, or dice to roll for it", form="dice")] = None
+    form: Annotated[Form | None, Key("a cypher's form; manifest by default")] = None
+    depletion: Annotated[str | None, Key("such as 1/d6, or automatic, or never")] = None
+    heal: Annotated[str | None, Key("points that using it restores", form="dice")] = None
+    weight: Annotated[float | None, Key("the weight of one")] = None
+    price: Annotated[int | None, Key("the base price of one")] = None
+    quantity: Annotated[int | None, Key("how many", low=1)] = None
+    tags: Annotated[tuple[str, ...] | None, Key("words for rules and vendors to look for")] = None
+    worn: Annotated[bool | None, Key("whether armor is worn; the first suit is")] = None
+    identified: Annotated[bool | None, Key("false for a cypher or artifact that must be identified")] = None
+    text: Annotated[str | None, Key("a description")] = None
+
+    def applied_to(self, item: Item, rules: Ruleset) -> Item:
+        values = stated(
+            self, "kind", "damage", "armor", "stat", "form", "heal", "weight", "price", "quantity"
+        )
+        values |= stated(self, "tags", "worn", "text")
+        if self.class_:
+            values["heft"] = self.class_
+        if self.range:
+            values["range"] = word(self.range)
+            if values["range"] not in (bands := _range_words(rules)):
+                raise unknown("range band", self.range, bands)
+        if self.level:
+            dice = parse(self.level)
+            values |= (
+                {"level": None, "level_dice": dice.text}
+                if dice.terms
+                else {"level": max(0, dice.constant), "level_dice": ""}
+            )
+        if self.depletion:
+            values["depletion"] = read_depletion(self.depletion)
+        if self.identified is not None:
+            values |= {"identified": self.identified, "familiar": self.identified}
+        return replace(item, traits=item.traits | self._traits(rules), **values)
+
+    def _traits(self, rules: Ruleset) -> dict[str, TraitValue]:
+        traits: dict[str, TraitValue] = {}
+        for key, text in self.extra.items():
+            trait = rules.book.traits.get(key)
+            if (spec := trait.spec if trait else declared_traits(rules).get(key, ("", None))[1]) is None:
+                raise unknown("key for an item named", key, [*ITEM_KEYS, *declared_traits(rules)])
+            traits[key] = read_value(spec, text)
+        return traits
+
+
+ITEM_KEYS = tuple(key for key in fields(ItemKeys) if key != "dice")
+
+
+def declared_traits(rules: Ruleset) -> dict[str, tuple[str, TraitSpec]]:
+    """Each trait with its rule, on or off: a gun keeps its fire rate for when that rule is switched on."""
+    return {trait.name: (file.spec.id, trait) for file in rules.files() for trait in file.spec.trait}
+
+
+def read_item(name: str, keys: Mapping[str, str], rules: Ruleset) -> Item:
+    """An item from the text of `give`'s keys."""
+    described = build(ItemKeys, keys)
+    assert isinstance(described, ItemKeys)
+    return described.applied_to(Item(name=read_name(name)), rules)
+
+
+def read_depletion(text: str) -> str:
+    plain = word(text).replace("–", "-")
+    if plain in ("never", "-", "—", "automatic"):
+        return plain if plain == "automatic" else ""
+    found = _DEPLETION.fullmatch(plain)
+    if not found or not 1 <= int(found[1]) <= int(found[2]) <= limits.DICE_SIDES:
+        raise Refusal(f"depletion must be like 1/d6 or 1-2/d20, or automatic, or never, not {quoted(text)}.")
+    return f"{int(found[1])}/d{int(found[2])}"
+
+
+def _range_words(rules: Ruleset) -> list[str]:
+    tables = (value for figures in rules.book.figures.values() for value in figures.values())
+    bands = (band for table in tables if isinstance(table, dict) and "immediate" in table for band in table)
+    return list(dict.fromkeys([*RANGE_WORDS, *bands]))
+
+
+def receive(sheet: Sheet[Any], item: Item, *, handed: bool = False) -> str:
+    """Add an item to a pack, and return the id of its stack. `handed` is true when it comes from a PC."""
+    item = sheet.prepare(replace(item, name=item.plain_name, numbered_from=""))
+    if item.worn and item.quantity > 1:
+        id = receive(sheet, replace(item, quantity=1), handed=handed)
+        receive(sheet, replace(item, quantity=item.quantity - 1, worn=False), handed=handed)
+        return id
+    id = _stack(sheet, item) or _place(sheet, item)
+    if item.worn:
+        wear(sheet, id)
+    sheet.fire("gained", item=sheet.base.items[id], item_id=id, handed=handed)
+    sheet.check_load()
+    return id
+
+
+def take(sheet: Sheet[Any], name: str, quantity: int | None) -> Item:
+    """Take some of a stack out of a pack; all of it if `quantity` is None."""
+    id, item = sheet.find_item(name)
+    if quantity is not None and quantity > item.quantity:
+        raise Refusal(f"{sheet.name} has only {item.quantity} of {item.name}, not {quantity}.")
+    sheet.change_item(id, quantity=item.quantity - (quantity or item.quantity))
+    return replace(item, quantity=quantity or item.quantity, worn=False)
+
+
+def wear(sheet: Sheet[Any], id: str) -> None:
+    """One suit is worn at a time. Armor with no class is not a suit."""
+    item = sheet.base.items[id]
+    if item.quantity > 1:
+        sheet.change_item(id, quantity=item.quantity - 1)
+        id = _place(sheet, replace(item, name=item.plain_name, quantity=1))
+    for other, worn in sheet.base.items.items():
+        if other != id and worn.worn and worn.heft and item.heft:
+            sheet.change_item(other, worn=False)
+    sheet.change_item(id, worn=True)
+
+
+def _stack(sheet: Sheet[Any], item: Item) -> str | None:
+    # Whether two items stack would tell a player whether their secrets differ.
+    if item.worn or any(sheet.play.book.traits[name].spec.secret for name in _shown_traits(sheet, item)):
+        return None
+    for id, held in sheet.base.items.items():
+        alike = replace(held, name=item.name, numbered_from="", quantity=item.quantity)
+        if word(held.plain_name) == word(item.name) and alike == item:
+            if held.quantity + item.quantity > limits.NUMBER:
+                raise Refusal(f"A stack of {item.name} holds {limits.NUMBER} at most.")
+            sheet.change_item(id, quantity=held.quantity + item.quantity)
+            return str(id)
+    return None
+
+
+def _place(sheet: Sheet[Any], item: Item) -> str:
+    if len(sheet.base.items) >= limits.ITEMS_PER_CHARACTER:
+        raise Refusal(f"{sheet.name} can hold {limits.ITEMS_PER_CHARACTER} different items at most.")
+    taken = {word(held.name) for held in sheet.base.items.values()}
+    if word(item.name) in taken:
+        name = next(name for number in count(2) if word(name := f"{item.name} {number}") not in taken)
+        item = replace(item, name=name, numbered_from=item.name)
+    id = sheet.play.new_id()
+    sheet.change(items=sheet.base.items | {id: item})
+    return id
+
+
+def _shown_traits(sheet: Sheet[Any], item: Item) -> list[str]:
+    return [
+        name
+        for name, trait in sheet.play.book.traits.items()
+        if name in item.traits or read(sheet.play, trait.rule, trait.applies, sheet.scene(item=item))
+    ]
+
+
+def item_view(sheet: Sheet[Any], id: str, secrets: bool) -> dict[str, Any]:
+    item, traits = sheet.base.items[id], sheet.play.book.traits
+    keys, blank = msgspec.to_builtins(item), msgspec.to_builtins(Item(name=""))
+    always = ["kind", "quantity", *["worn"] * (item.kind == "armor")]
+    view = {"id": id} | {key: keys[key] for key in ITEM_KEYS if key in always or keys[key] != blank[key]}
+    if not (secrets or item.identified):
+        return {key: view[key] for key in ("id", "kind", "quantity", "identified")}
+    shown = [name for name in _shown_traits(sheet, item) if secrets or not traits[name].spec.secret]
+    return view | {name: sheet.trait(item, name) for name in shown}

@@ -1,0 +1,25 @@
+"""Setting the meters of rules by hand."""
+
+from typing import Any
+
+from houserule import limits
+from houserule.engine.command import Command, fields
+from houserule.engine.sheet import Sheet
+from houserule.refusal import Refusal
+from houserule.words import read_number
+
+
+def set_meters(sheet: Sheet[Any], command: Command) -> None:
+    """The keys of `pc` and `set` that are the meters of rules."""
+    meters = {
+        name: meter for name, meter in sheet.play.book.meters.items() if meter.stored and sheet.role == "pc"
+    }
+    for key, text in command.extra.items():
+        if key not in meters:
+            raise sheet.play.rules.stray_key(type(command), key, [*fields(type(command)), *meters])
+        value = read_number(key, text, -limits.STORED_NUMBER, limits.STORED_NUMBER)
+        sheet.set_meter(key, value)
+        if sheet.meter(key) != value:
+            raise Refusal(
+                f"{key} cannot be {value}: the nearest that {sheet.name} can have is {sheet.meter(key)}."
+            )

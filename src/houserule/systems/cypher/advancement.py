@@ -1,0 +1,165 @@
+"""Buying the steps that lead to the next tier."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from houserule.content.records import STATS
+from houserule.engine.command import Key, PcName, Result, Rolling
+from houserule.engine.play import Play
+from houserule.refusal import Refusal
+from houserule.systems.cypher.abilities import learn
+from houserule.systems.cypher.rolls import EFFORT_LIMIT
+from houserule.systems.cypher.sheets import PcSheet
+from houserule.systems.cypher.skills import is_combat_skill, train
+from houserule.words import choose, key_word, listing, unknown, word
+
+STEPS = ("pools", "edge", "effort", "skill")
+# One of these may replace one step in each tier.
+OTHER_STEPS = ("armor", "recovery", "ability")
+STEP_XP, POOL_POINTS, RECOVERY_BONUS, LAST_TIER = 4, 4, 2, 6
+NO_LIMIT = 1_000
+
+
+class Advance(Rolling, frozen=True, kw_only=True):
+    """Buy a step of advancement: pools, edge STAT, effort or skill SKILL. All four raise the tier.
+
+    Once a tier, one of them may be replaced by armor (Speed Effort costs 1 less in it), recovery (+2), or
+    ability ABILITY.
+    """
+
+    verb = "advance"
+    topic = "XP"
+    example = "advance Mara pools might=2 speed=2"
+    access = "owner"
+    positional = ("name", "step", "choice")
+
+    name: PcName
+    step: Annotated[str, Key("the step", names="step")]
+    choice: Annotated[str, Key("the stat, skill or ability", form="text")] = ""
+    might: Annotated[int, Key("points for the Might Pool")] = 0
+    speed: Annotated[int, Key("points for the Speed Pool")] = 0
+    intellect: Annotated[int, Key("points for the Intellect Pool")] = 0
+    choices: Annotated[tuple[str, ...], Key("what is chosen with an ability")] = ()
+
+    def run(self, play: Play) -> Result:
+        pc, step = play.find(self.name, PcSheet), word(self.step)
+        pc.require_alive()
+        if free := play.rules.takes_over.get(f"advance {step} free"):
+            free(pc, self)
+        else:
+            self._buy(pc, step)
+        return {"tier": pc.base.tier, "advances": list(pc.base.advances)}
+
+    def _buy(self, pc: PcSheet, step: str) -> None:
+        if step not in (offered := steps_on_offer(pc, taken_too=True)):
+            for procedure in pc.play.rules.library.procedures:
+                if procedure.rule not in pc.play.book.rules and any(
+                    place.split()[:2] == ["advance", step] for place in procedure.takes_over
+                ):
+                    raise pc.play.rules.switched_off(f"advance {step}", [procedure.rule])
+            raise unknown("step of advancement", self.step, offered)
+        if step not in (left := steps_on_offer(pc)):
+            raise Refusal(
+                f"{pc.name} cannot take {step} again in this tier; what is left is {listing(left, 'or')}."
+            )
+        if (take := _TAKE.get(step) or pc.play.rules.takes_over.get(f"advance {step}")) is None:
+            raise Refusal(f"No rule that is on says what the step {step} gives.")
+        if step != "pools" and (self.might or self.speed or self.intellect):
+            raise Refusal("Pool points go only with `advance NAME pools`; leave them out.")
+        xp = key_word(pc.adjust("advancement_xp", "xp"))
+        fee = pc.whole("advance_fee", 0, step=step)
+        pc.spend(
+            key_word(pc.adjust("advance_currency", xp)),
+            pc.whole("advance_cost", STEP_XP, step=step),
+            "A step",
+        )
+        if fee:
+            pc.spend(xp, fee, "Arranging it")
+        with pc.growing():
+            take(pc, self)
+        pc.change(advances=(*pc.base.advances, step))
+        pc.fire("advanced", step=step)
+        if len(pc.base.advances) >= len(pc.adjust("advance_steps", STEPS)) and pc.base.tier < LAST_TIER:
+            raise_tier(pc)
+
+    def chosen(self, what: str) -> str:
+        if not self.choice:
+            raise Refusal(f"Name the {what}, as in `advance {self.name} {self.step} {what.upper()}`.")
+        return self.choice
+
+
+def steps_on_offer(pc: PcSheet, *, taken_too: bool = False) -> list[str]:
+    steps, others = pc.adjust("advance_steps", STEPS), pc.adjust("other_advance_steps", OTHER_STEPS)
+    taken = pc.base.advances
+    if taken_too:
+        return [*steps, *others]
+    if len(taken) >= len(steps) and pc.base.tier >= LAST_TIER:
+        return []
+    return [*(step for step in steps if step not in taken), *(() if {*others} & {*taken} else others)]
+
+
+def raise_tier(pc: PcSheet) -> None:
+    with pc.growing():
+        pc.change(tier=pc.base.tier + 1, advances=())
+        pc.say(f"{pc.name} reaches tier {pc.base.tier}.")
+        pc.fire("tier_reached")
+
+
+def _pools(pc: PcSheet, keys: Advance) -> None:
+    split = {stat: getattr(keys, stat) for stat in STATS}
+    if (spent := sum(split.values())) != (points := pc.whole("advance_points", POOL_POINTS)):
+        raise Refusal(f"This step gives {points} Pool points, not {spent}; split them as in might={points}.")
+    pc.change(maximum={stat: pc.base.maximum[stat] + split[stat] for stat in STATS})
+    pc.say(
+        f"{pc.name} gains {listing(f'{points} {stat.title()}' for stat, points in split.items() if points)}."
+    )
+
+
+def _edge(pc: PcSheet, keys: Advance) -> None:
+    stat = choose("stat", keys.chosen("stat"), STATS)
+    if pc.base.edge[stat] >= (limit := pc.whole("edge_limit", NO_LIMIT)):
+        raise Refusal(f"{pc.name}'s {stat.title()} Edge is at its limit of {limit}; choose another stat.")
+    pc.change(edge=pc.base.edge | {stat: pc.base.edge[stat] + 1})
+    pc.say(f"{pc.name}'s {stat.title()} Edge is {pc.edge(stat)}.")
+
+
+def _effort(pc: PcSheet, keys: Advance) -> None:
+    if pc.base.effort >= EFFORT_LIMIT:
+        raise Refusal(f"{pc.name}'s Effort is at its limit of {EFFORT_LIMIT}; take another step.")
+    pc.change(effort=pc.base.effort + 1)
+    pc.say(f"{pc.name} gains a level of Effort.")
+
+
+def _skill(pc: PcSheet, keys: Advance) -> None:
+    if is_combat_skill(pc, skill := keys.chosen("skill")):
+        raise Refusal(
+            f"Advancement cannot train an attack or a defense, as {skill} is; choose another skill."
+        )
+    train(pc, skill)
+
+
+def _armor(pc: PcSheet, keys: Advance) -> None:
+    pc.change(armor_training=pc.base.armor_training + 1)
+    pc.say(f"Speed Effort in armor costs {pc.name} 1 less.")
+
+
+def _recovery(pc: PcSheet, keys: Advance) -> None:
+    pc.change(recovery_bonus=pc.base.recovery_bonus + RECOVERY_BONUS)
+    pc.say(f"{pc.name} adds {RECOVERY_BONUS} to recovery rolls.")
+
+
+def _ability(pc: PcSheet, keys: Advance) -> None:
+    learn(pc, keys.chosen("ability"), keys.choices, origin="advance")
+
+
+_TAKE: dict[str, Callable[[PcSheet, Advance], None]] = {
+    "pools": _pools,
+    "edge": _edge,
+    "effort": _effort,
+    "skill": _skill,
+    "armor": _armor,
+    "recovery": _recovery,
+    "ability": _ability,
+}
+
+COMMANDS = (Advance,)

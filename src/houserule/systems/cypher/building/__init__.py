@@ -1,0 +1,3 @@
+"""Building characters."""
+
+COMMANDS = ()

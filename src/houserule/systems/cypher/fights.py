@@ -1,0 +1,167 @@
+"""Initiative, turns and rounds."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec.structs import replace
+
+from houserule.engine.command import Key, Result, Rolling
+from houserule.engine.play import Play
+from houserule.engine.sheet import ROUND, Sheet
+from houserule.engine.state import Fight
+from houserule.engine.upkeep import pass_time, settle_everyone
+from houserule.refusal import Refusal
+from houserule.systems.common.calls import call_on
+from houserule.systems.cypher.actions import Action, RollKeys
+from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.words import counted, listing
+
+
+def standing_foes(play: Play) -> list[NpcSheet]:
+    """Hidden ones too, whoever is asking."""
+    sheets = map(play.sheet, play.characters)
+    return [npc for npc in sheets if isinstance(npc, NpcSheet) and npc.base.side == "foe" and not npc.down]
+
+
+def turn_order(play: Play) -> list[PcSheet | NpcSheet]:
+    """PCs who won initiative, then NPCs, then the other PCs. A player is shown no hidden foe."""
+    first = play.table.fight.initiative if play.table.fight else {}
+    pcs = list(play.sheets(PcSheet))
+    npcs = [npc for npc in play.sheets(NpcSheet) if npc.base.side != "bystander"]
+    return [*(pc for pc in pcs if first.get(pc.id)), *npcs, *(pc for pc in pcs if not first.get(pc.id))]
+
+
+def fight_view(play: Play) -> Result:
+    if (fight := play.table.fight) is None:
+        return {"round": 0, "acting": None, "order": []}
+    order = turn_order(play)
+    acting = next((sheet.name for sheet in order if sheet.id == fight.acting), None)
+    return {"round": fight.round, "acting": acting, "order": [sheet.name for sheet in order]}
+
+
+def _tell_order(play: Play) -> None:
+    order = turn_order(play)
+    public = (sheet.name for sheet in order if not sheet.base.hidden)
+    play.whisper(f"Order: {', '.join(sheet.name for sheet in order)}.", f"Order: {', '.join(public)}.")
+
+
+def _drop_initiative_calls(play: Play, *ids: str) -> None:
+    calls = play.table.calls.items()
+    play.change(calls={id: call for id, call in calls if call.verb != Initiative.verb or call.pc not in ids})
+
+
+class StartOrEnd(Rolling, frozen=True, kw_only=True):
+    """Start a fight, which calls for initiative, or end it. With neither, show the order."""
+
+    verb = "fight"
+    topic = "Fights"
+    example = "fight start"
+    positional = ("step",)
+
+    step: Annotated[Literal["start", "end"] | None, Key("start or end")] = None
+
+    def run(self, play: Play) -> Result:
+        if self.step == "start":
+            self._start(play)
+        elif play.table.fight is None:
+            raise Refusal("No fight is under way; `fight start` begins one.")
+        elif self.step == "end":
+            self._end(play, play.table.fight)
+        else:
+            _tell_order(play)
+        return fight_view(play)
+
+    def _start(self, play: Play) -> None:
+        if play.table.fight:
+            raise Refusal("A fight is already under way; `fight end` ends it.")
+        if not standing_foes(play):
+            raise Refusal("There is no foe standing; add one with `npc`.")
+        play.change(fight=Fight())
+        pcs = [pc for pc in play.sheets(PcSheet) if not pc.down]
+        for pc in pcs:
+            call_on(play, pc, Initiative.verb)
+        play.whisper(
+            f"A fight begins. Roll for {listing(pc.name for pc in pcs)} with `initiative all`, then `next` gives each turn.",
+            "A fight begins: roll initiative.",
+        )
+
+    def _end(self, play: Play, fight: Fight) -> None:
+        play.say(f"The fight ends after {counted(fight.round, 'round')}.")
+        play.change(fight=None)
+        _drop_initiative_calls(play, *play.characters)
+        for sheet in play.sheets(Sheet):
+            for title, held in sheet.base.conditions.items():
+                if held.ends_with_fight and title in sheet.base.conditions:
+                    sheet.lose(title)
+        pass_time(play, ROUND)
+
+
+class Initiative(RollKeys, frozen=True, kw_only=True):
+    """Roll initiative: a Speed task against the highest foe. `all` rolls for each PC who has not."""
+
+    verb = "initiative"
+    topic = "Fights"
+    example = "initiative Mara"
+    positional = ("name",)
+    can_be_called = True
+
+    def run(self, play: Play) -> Result:
+        if not (foes := standing_foes(play)):
+            raise Refusal("There is no foe standing to roll initiative against; add one with `npc`.")
+        if play.player and play.table.fight is None:
+            raise Refusal("No fight is under way; the GM starts one.")
+        fight = play.table.fight or Fight()
+        pcs = play.find_each(self.name, PcSheet)
+        if len(pcs) > 1 and not (pcs := [pc for pc in pcs if pc.id not in fight.initiative and not pc.down]):
+            raise Refusal("Everyone has rolled initiative; `next` gives the first turn.")
+        fastest = max(foes, key=lambda foe: (foe.base.level, not foe.base.hidden))
+        results: dict[str, Any] = {}
+        for pc in pcs:
+            action = Action(
+                pc, self, "initiative", "speed", skills=["initiative"], secret=fastest.base.hidden
+            )
+            results[pc.name] = action.resolve(f"{pc.name}, initiative", fastest.base.level)
+            fight = replace(fight, initiative=fight.initiative | {pc.id: results[pc.name]["success"]})
+        play.change(fight=fight)
+        _drop_initiative_calls(play, *(pc.id for pc in pcs))
+        if play.narrating and all(pc.id in fight.initiative or pc.down for pc in play.sheets(PcSheet)):
+            _tell_order(play)
+        return dict(results[pcs[0].name]) if len(pcs) == 1 else {"rolls": results}
+
+
+class Next(Rolling, frozen=True, kw_only=True):
+    """Pass the turn to whoever is next. Each new round moves the clock 6 seconds."""
+
+    verb = "next"
+    topic = "Fights"
+    example = "next"
+
+    def run(self, play: Play) -> Result:
+        if (fight := play.table.fight) is None:
+            raise Refusal("No fight is under way; `fight start` begins one.")
+        order = turn_order(play)
+        if all(sheet.down for sheet in order):
+            raise Refusal("Nobody is standing; `fight end` ends the fight.")
+        ids = [sheet.id for sheet in order]
+        # If whoever was acting has left the table, the next in line has moved up into their place.
+        turn = ids.index(fight.acting) + 1 if fight.acting in ids else fight.turn
+        for _ in range(2 * len(order)):
+            new_round, turn = turn >= len(order), turn if turn < len(order) else 0
+            sheet = order[turn]
+            # One round's stun, begun on the victim's own turn, must still cost them the next.
+            stunned = sheet.has("stunned")
+            fight = replace(fight, acting=sheet.id, turn=turn, round=fight.round + new_round)
+            play.change(fight=fight)
+            if new_round:
+                play.say(f"Round {fight.round}.")
+                pass_time(play, ROUND)
+            settle_everyone(play)
+            if not (sheet.down or stunned):
+                break
+            if not sheet.down:
+                sheet.say(f"{sheet.name} is stunned, and loses the turn.")
+            turn += 1
+        play.whisper(f"{sheet.name}'s turn.", None if sheet.base.hidden else f"{sheet.name}'s turn.")
+        return fight_view(play)
+
+
+COMMANDS = (StartOrEnd, Initiative, Next)

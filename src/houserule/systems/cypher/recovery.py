@@ -1,0 +1,158 @@
+"""Getting points back: recovery rolls, rests and first aid."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from houserule.content.records import STATS, Stat
+from houserule.dice.notation import parse
+from houserule.engine.command import Key, PcName, Result, Rolling
+from houserule.engine.explain import Part, total, working
+from houserule.engine.play import Play
+from houserule.refusal import Refusal
+from houserule.systems.common.calls import call_on
+from houserule.systems.common.housekeeping import wait
+from houserule.systems.cypher.actions import Action, RollKeys
+from houserule.systems.cypher.sheets import RESTS, PcSheet
+from houserule.words import DAY, choose, listing, read_whole, word
+
+DAYS_PER_POINT_WHEN_ACTIVE = 3
+Pools = Annotated[
+    tuple[str, ...], Key("the Pools to fill, in order; might:2 gives that one 2 at most", names="stat")
+]
+
+
+def distribute(pc: PcSheet, amount: int, to: Sequence[str]) -> None:
+    """Points that fit nowhere are lost."""
+    for entry in to or STATS:
+        name, _, share = entry.partition(":")
+        stat = choose("Pool", name, STATS)
+        amount -= pc.heal(stat, min(amount, read_whole("to", share)) if share else amount)
+
+
+class Recover(Rolling, frozen=True, kw_only=True):
+    """Take the PC's next rest, and make a recovery roll."""
+
+    verb = "recover"
+    topic = "Recovery"
+    example = "recover Mara to=speed,might"
+    access = "owner"
+    positional = ("name",)
+    can_be_called = True
+    rerollable = True
+
+    name: PcName
+    to: Pools = ()
+    track: Annotated[bool, Key("climb one step of the track instead of gaining points")] = False
+
+    def run(self, play: Play) -> Result:
+        pc = play.find(self.name, PcSheet)
+        pc.require_alive()
+        rest = _take_rest(pc)
+        parts = [] if self.track else _roll(pc, rest)
+        amount = total(parts)
+        if self.track:
+            _climb(pc)
+        elif not ((instead := play.rules.takes_over.get("recovery")) and instead(pc, parts)):
+            with pc.telling(f"{pc.name} rests ({rest}) and recovers {amount} ({working(parts)})"):
+                distribute(pc, amount, self.to)
+        pc.fire("recovered", rest=rest)
+        return {"amount": amount, "rest": rest, "parts": parts}
+
+
+def _take_rest(pc: PcSheet) -> str:
+    waiting = pc.next_rests()
+    rest = word(pc.adjust("rest", waiting[0]))
+    if rest not in waiting:
+        raise Refusal(f"{pc.name} has no {rest} rest left in this cycle; take {listing(waiting, 'or')}.")
+    # The longest rest starts a new day, and so a new cycle.
+    is_last = rest == (pc.adjust("rests", RESTS) or RESTS)[-1]
+    pc.change(rests=() if is_last else (*pc.base.rests, rest))
+    return rest
+
+
+def _roll(pc: PcSheet, rest: str) -> list[Part]:
+    dice = parse(pc.adjust("recovery_dice", "d6", rest=rest))
+    parts = [Part(dice.text, pc.play.roll(dice, pc))]
+    pc.whole("recovery_roll", total(parts), parts, rest=rest)
+    parts += [
+        Part(name, n) for name, n in (("tier", pc.base.tier), ("advancement", pc.base.recovery_bonus)) if n
+    ]
+    pc.adjust("recovery_bonus", pc.base.tier + pc.base.recovery_bonus, parts, rest=rest)
+    pc.whole("recovery", total(parts), parts, rest=rest)
+    return parts
+
+
+def _climb(pc: PcSheet) -> None:
+    if empty := [stat.title() for stat in STATS if not pc.base.points[stat]]:
+        raise Refusal(f"{pc.name} must first put points in {listing(empty)}; leave out track=true.")
+    if not pc.base.steps:
+        raise Refusal(f"{pc.name} has no step of the track that a rest can undo; leave out track=true.")
+    with pc.telling(f"{pc.name} rests and climbs the track"):
+        pc.change(steps=pc.base.steps - 1)
+
+
+class Rest(Rolling, frozen=True, kw_only=True):
+    """The party rests: move the clock once, and call on each PC to recover.
+
+    Each full day mends a point of lasting damage.
+    """
+
+    verb = "rest"
+    topic = "Recovery"
+    example = "rest 1h"
+    positional = ("duration",)
+
+    duration: Annotated[int, Key("such as 10m, 1h or 10h", form="duration")]
+    active: Annotated[bool, Key("light activity, in which lasting damage mends a point in 3 days")] = False
+
+    def run(self, play: Play) -> Result:
+        result = wait(play, self.duration)
+        mended = self.duration // (DAY * (DAYS_PER_POINT_WHEN_ACTIVE if self.active else 1))
+        pcs = [pc for pc in play.sheets(PcSheet) if pc.track() != "dead"]
+        waiting = {call.pc for call in play.table.calls.values() if call.verb == Recover.verb}
+        for pc in pcs:
+            _mend(pc, mended)
+            if pc.id not in waiting:
+                call_on(play, pc, Recover.verb)
+        if pcs:
+            play.say(f"{listing(pc.name for pc in pcs)} may recover.")
+        return result | {"recover": [pc.name for pc in pcs]}
+
+
+def _mend(pc: PcSheet, points: int) -> None:
+    for stat, damage in pc.base.lasting.items():
+        if mended := min(points, damage):
+            points -= mended
+            with pc.telling(f"{pc.name} mends {mended} lasting damage"), pc.growing():
+                pc.change(lasting=pc.base.lasting | {stat: damage - mended})
+
+
+class FirstAid(RollKeys, frozen=True, kw_only=True):
+    """Heal a PC: an Intellect task whose difficulty is the points restored. One try a day per patient."""
+
+    verb = "first-aid"
+    topic = "Recovery"
+    example = "first-aid Ivo Mara 3"
+    positional = ("name", "patient", "amount")
+
+    patient: Annotated[str, Key("the PC who is treated", names="pc")]
+    amount: Annotated[int, Key("the points to restore, and so the difficulty", low=1, high=100)]
+    pool: Annotated[Stat, Key("the Pool that gains them")] = "might"
+
+    def run(self, play: Play) -> Result:
+        healer, patient = play.find(self.name, PcSheet), play.find(self.patient, PcSheet)
+        patient.require_alive()
+        if healer.done_today(attempt := f"first-aid {patient.id}"):
+            raise Refusal(
+                f"{healer.name} has already treated {patient.name} today; one try a day is allowed."
+            )
+        action = Action(healer, self, "task", "intellect", skills=["healing"])
+        result = action.resolve(f"{healer.name} treats {patient.name}", self.amount)
+        healer.do_today(attempt)
+        if result["success"]:
+            with patient.telling(f"{patient.name} is healed"):
+                patient.heal(self.pool, self.amount)
+        return result | {"amount": self.amount if result["success"] else 0}
+
+
+COMMANDS = (Recover, Rest, FirstAid)

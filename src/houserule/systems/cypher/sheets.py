@@ -1,0 +1,401 @@
+"""Cypher characters' values in force."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from houserule.content.records import HEFTS, STATS, Heft, Item, Rank, Stat
+from houserule.dice.notation import parse
+from houserule.engine import moments
+from houserule.engine.explain import Part
+from houserule.engine.hooks import evaluate, failure
+from houserule.engine.sheet import Sheet
+from houserule.refusal import Refusal
+from houserule.rulebook.book import Source
+from houserule.systems.common.views import common_view
+from houserule.systems.cypher.characters import Known, Npc, Pc
+from houserule.words import counted, unknown, word
+
+TRACK = ("hale", "impaired", "debilitated", "dead")
+RESTS = ("action", "10m", "1h", "10h")
+WEAPON_DAMAGE: dict[Heft, int] = {"light": 2, "medium": 4, "heavy": 6}
+# Also what each level of Speed Effort costs more in that armor.
+ARMOR: dict[Heft, int] = {"light": 1, "medium": 2, "heavy": 3}
+UNARMED = Item(name="unarmed", kind="weapon", heft="light", stat="might")
+# Values of the sheet that effects can change as they change a meter.
+METERS = (*STATS, "xp", "steps")
+
+
+def _prepared(sheet: Sheet[Any], item: Item) -> Item:
+    if item.level is None and item.level_dice:
+        item = replace(item, level=max(1, sheet.play.roll(parse(item.level_dice))), level_dice="")
+        if item.identified:
+            sheet.say(f"{item.name} is level {item.level}.")
+    if item.kind == "weapon":
+        by_damage = class_for(item.damage) if item.damage is not None else "medium"
+        return replace(
+            item, heft=item.heft or by_damage, stat=item.stat or ("speed" if is_ranged(item) else "might")
+        )
+    if item.kind == "armor" and item.heft is None and item.armor is None:
+        return replace(item, heft="light")
+    return replace(item, form=item.form or "manifest") if item.kind == "cypher" else item
+
+
+def class_for(damage: int) -> Heft:
+    return (
+        "light"
+        if damage <= WEAPON_DAMAGE["light"]
+        else "medium"
+        if damage < WEAPON_DAMAGE["heavy"]
+        else "heavy"
+    )
+
+
+def is_ranged(weapon: Item) -> bool:
+    return weapon.range not in ("", "immediate")
+
+
+class PcSheet(Sheet[Pc]):
+    noun = "a PC"
+
+    def sources(self) -> list[Source]:
+        sources, features = super().sources(), self.play.book.features
+        for known in self.base.abilities:
+            if ("ability", word(known.name)) in features:
+                sources.append(ability_source(known))
+        if self.base.perks:
+            sources += [Source("perk", word(name), name, rank) for name, rank in self.base.perks.items()]
+        return sources
+
+    # Pools.
+
+    def pool_max(self, stat: Stat, parts: list[Part] | None = None) -> int:
+        base = self.base
+        ceiling = base.maximum[stat] - base.lasting.get(stat, 0) - base.permanent.get(stat, 0)
+        return self.whole("pool_max", ceiling, parts, stat=stat)
+
+    def edge(self, stat: Stat) -> int:
+        return self.whole("edge", self.base.edge[stat], stat=stat)
+
+    def effort(self) -> int:
+        return self.whole("effort", self.base.effort)
+
+    def cypher_limit(self) -> int:
+        return self.whole("cypher_limit", self.base.cypher_limit)
+
+    def practiced(self) -> tuple[Heft, ...]:
+        known = self.base.practiced
+        return tuple(heft for heft in HEFTS if heft in known or self.whole("practice", 0, heft=heft))
+
+    def set_points(self, stat: Stat, points: int) -> None:
+        self.change(points=self.base.points | {stat: max(0, points)})
+
+    def tidy(self) -> None:
+        for stat in STATS:
+            if self.base.points[stat] > (ceiling := self.pool_max(stat)):
+                self.set_points(stat, ceiling)
+
+    @contextmanager
+    def growing(self) -> Iterator[None]:
+        """A Pool whose maximum is raised in here gains the points too."""
+        before = {stat: self.pool_max(stat) for stat in STATS}
+        yield
+        for stat in STATS:
+            self.set_points(stat, self.base.points[stat] + max(0, self.pool_max(stat) - before[stat]))
+
+    def heal(self, stat: Stat, amount: int) -> int:
+        """Returns the points that fitted."""
+        healed = max(0, min(amount, self.pool_max(stat) - self.base.points[stat]))
+        if healed:
+            self.set_points(stat, self.base.points[stat] + healed)
+            self.fire("healed", stat=stat, amount=healed)
+        return healed
+
+    def drain(self, amount: int, first: Stat) -> None:
+        """What the first Pool cannot take spills into the others."""
+        for stat in (first, *STATS):
+            if lost := min(amount, self.base.points[stat]):
+                amount -= lost
+                self.set_points(stat, self.base.points[stat] - lost)
+                self.fire("damaged", stat=stat, amount=lost)
+
+    def harm(self, amount: int, pool: str, why: str) -> None:
+        with self.telling(f"{self.name} takes {amount} damage ({why})"):
+            self.drain(amount, next(stat for stat in STATS if stat == pool))
+
+    @contextmanager
+    def telling(self, what: str) -> Iterator[None]:
+        """Say `what`, followed by how the Pools and the track changed in here."""
+        points, track, place = self.base.points, self.track(), len(self.play.lines)
+        yield
+        after = self.base.points
+        moved = [
+            f"{stat.title()} {points[stat]} to {after[stat]}" for stat in STATS if after[stat] != points[stat]
+        ]
+        moved += [f"now {now}"] if (now := self.track()) != track else []
+        self.say(f"{what}: {', '.join(moved)}." if moved else f"{what}.")
+        self.play.lines.insert(place, self.play.lines.pop())
+
+    # The damage track.
+
+    def track_steps(self) -> tuple[str, ...]:
+        steps: tuple[str, ...] = self.adjust("track_steps", TRACK)
+        if steps is not TRACK and (steps[-1:] != ("dead",) or not {*TRACK} <= {*steps}):
+            rule = self.acting["track_steps"][-1][0].rule
+            raise failure(rule, "a damage track needs hale, impaired and debilitated, and ends with dead")
+        return steps
+
+    def empty_pools(self) -> int:
+        return list(self.base.points.values()).count(0)
+
+    def steps_down(self) -> int:
+        """Empty Pools and direct steps. Three empty Pools kill, however long the track."""
+        last, empty = len(self.track_steps()) - 1, self.empty_pools()
+        return last if empty == len(STATS) else min(last, empty + self.base.steps)
+
+    def track(self) -> str:
+        steps, place = self.track_steps(), self.steps_down()
+        for effect, source in self.acting.get("track", ()):
+            if (floor := evaluate(self.play, effect, source, self.scene())) is not None:
+                if word(floor) not in steps:
+                    raise failure(effect.rule, unknown("step of the track", floor, steps))
+                if steps.index(word(floor)) > place:
+                    place = steps.index(word(floor))
+                    self.play.applied[effect.rule] = None
+        return steps[place]
+
+    def is_at_least(self, step: str, track: str | None = None) -> bool:
+        track = track or self.track()
+        return track != "hale" and (steps := self.track_steps()).index(track) >= steps.index(step)
+
+    @property
+    def down(self) -> bool:
+        return self.is_at_least("debilitated")
+
+    def require_alive(self) -> None:
+        if self.track() == "dead":
+            raise Refusal(f"{self.name} is dead; only the GM's `set` or `undo` can change that.")
+
+    def require_able(self) -> None:
+        if self.down:
+            raise Refusal(f"{self.name} is {self.track()} and cannot act; they need healing first.")
+
+    def next_rests(self) -> list[str]:
+        """The rests not yet taken in this cycle, in order."""
+        rests: tuple[str, ...] = self.adjust("rests", RESTS) or RESTS
+        return [rest for rest in rests if rest not in self.base.rests] or list(rests)
+
+    # Armor and weapons.
+
+    def suit(self) -> tuple[str, Item] | None:
+        for id, item in self.base.items.items():
+            if item.worn and item.heft and item.kind == "armor":
+                return id, item
+        return None
+
+    def armor_class(self, suit: Item) -> Heft:
+        heft: Heft = self.adjust("armor_class", suit.heft, item=suit)
+        return heft if heft in ARMOR else "light"
+
+    def suit_armor(self) -> int:
+        if (worn := self.suit()) is None:
+            return 0
+        suit = worn[1]
+        return self.whole(
+            "worn_armor", ARMOR[self.armor_class(suit)] if suit.armor is None else suit.armor, item=suit
+        )
+
+    def armor(self, suit_armor: int | None = None) -> int:
+        others = sum([item.armor or 0 for item in self.base.items.values() if item.worn and not item.heft])
+        return self.whole(
+            "armor", (self.suit_armor() if suit_armor is None else suit_armor) + others + self.base.armor
+        )
+
+    def armor_surcharge(self) -> int:
+        if (worn := self.suit()) is None:
+            return 0
+        return self.whole(
+            "armor_surcharge", ARMOR[self.armor_class(worn[1])] - self.base.armor_training, item=worn[1]
+        )
+
+    def weapon_damage(self, weapon: Item, parts: list[Part] | None = None) -> int:
+        damage = WEAPON_DAMAGE[weapon.heft or "light"] if weapon.damage is None else weapon.damage
+        if parts is not None:
+            parts.append(Part(weapon.name, damage))
+        return self.whole("weapon_damage", damage, parts, item=weapon)
+
+    def first_weapon(self) -> tuple[str, Item]:
+        return next(
+            ((id, item) for id, item in self.base.items.items() if item.kind == "weapon"), ("", UNARMED)
+        )
+
+    def prepare(self, item: Item) -> Item:
+        item = _prepared(self, item)
+        if item.kind == "cypher":
+            self.fire("chosen", option="cypher", chosen=item.plain_name, item=item)
+        return item
+
+    def check_load(self) -> None:
+        carried = sum(item.quantity for item in self.base.items.values() if item.kind == "cypher")
+        if carried > (limit := self.cypher_limit()):
+            self.play.warn(f"{self.name} bears {counted(carried, 'cypher')}, over their limit of {limit}.")
+
+    # Skills and abilities.
+
+    def skill(self, name: str) -> tuple[str, Rank] | None:
+        wanted = word(name)
+        for known, rank in self.base.skills.items():
+            if word(known) == wanted:
+                return known, rank
+        return None
+
+    def ability(self, name: str) -> Known | None:
+        return next((known for known in self.base.abilities if word(known.name) == word(name)), None)
+
+    def find_ability(self, name: str) -> Known:
+        if (known := self.ability(name)) is None:
+            raise unknown(
+                f"ability of {self.name}'s named", name, (known.name for known in self.base.abilities)
+            )
+        return known
+
+    # The sheet's own numbers as meters.
+
+    def has_meter(self, name: str) -> bool:
+        return name in METERS or super().has_meter(name)
+
+    def meter(self, name: str) -> float:
+        if name not in METERS:
+            return super().meter(name)
+        return self.base.points[name] if name in STATS else int(getattr(self.base, name))
+
+    def set_meter(self, name: str, value: float, why: str = "") -> None:
+        if name not in METERS:
+            return super().set_meter(name, value, why)
+        before, after = int(self.meter(name)), max(0, int(value))
+        if name not in STATS:
+            self.change(**{name: min(after, len(self.track_steps()) - 1) if name == "steps" else after})
+        elif after < before:
+            self.set_points(name, after)
+        elif self.track() != "dead":
+            self.heal(name, after - before)
+        if self.meter(name) != before and self.play.narrating:
+            shown = "XP" if name == "xp" else name.title()
+            self.say(f"{self.name}'s {shown} {before} to {self.meter(name)}" + (f" ({why})." if why else "."))
+        return None
+
+    def view(self, secrets: bool = True) -> dict[str, Any]:
+        base, book = self.base, self.play.book
+        view = common_view(self, secrets)
+        view |= {key: getattr(base, key) for key in ("descriptor", "type", "focus", "flavor", "tier", "xp")}
+        for stat in STATS:
+            view |= {
+                stat: base.points[stat],
+                f"{stat}_max": self.pool_max(stat),
+                f"{stat}_edge": self.edge(stat),
+            }
+        for id, item in base.items.items():
+            if item.kind == "weapon" and (secrets or item.identified):
+                view["items"][item.name]["damage"] = self.weapon_damage(base.items[id])
+        return view | {
+            "effort": self.effort(),
+            "cypher_limit": self.cypher_limit(),
+            "track": self.track(),
+            "track_steps": list(self.track_steps()),
+            "armor": self.armor(),
+            "armor_surcharge": self.armor_surcharge(),
+            "practiced": list(self.practiced()),
+            "rests": self.next_rests(),
+            "advances": list(base.advances),
+            "skills": dict(base.skills),
+            "abilities": [known.name for known in base.abilities],
+            "ability_details": {
+                known.name: {
+                    "cost": known.cost,
+                    "pools": list(known.pools),
+                    "choices": list(known.choices),
+                    "text": known.text
+                    or (spec.help if (spec := book.abilities.get(word(known.name))) else ""),
+                    "automatic": word(known.name) in book.abilities,
+                    "attack": bool((spec := book.abilities.get(word(known.name))) and spec.attack),
+                }
+                for known in base.abilities
+            },
+        }
+
+
+def ability_source(known: Known) -> Source:
+    return Source("ability", word(known.name), known.name, 1, "", known.choices, known.included)
+
+
+class NpcSheet(Sheet[Npc]):
+    noun = "an NPC"
+    role = "foe"
+
+    @property
+    def down(self) -> bool:
+        return self.base.health == 0
+
+    @property
+    def printed_damage(self) -> int:
+        return self.base.level if self.base.damage is None else self.base.damage
+
+    @property
+    def weapon_class(self) -> Heft:
+        return self.base.weapon or class_for(self.printed_damage)
+
+    def attack_level(self) -> int:
+        return self.whole(
+            "foe_attack", self.base.level if self.base.attack_level is None else self.base.attack_level
+        )
+
+    def defense_level(self) -> int:
+        return self.whole(
+            "foe_defense", self.base.level if self.base.defense_level is None else self.base.defense_level
+        )
+
+    def damage(self, parts: list[Part] | None = None) -> int:
+        if parts is not None:
+            parts.append(Part("damage", self.printed_damage))
+        return self.whole("foe_damage", self.printed_damage, parts)
+
+    def armor(self) -> int:
+        return self.whole("foe_armor", self.base.armor)
+
+    def review(self) -> None:
+        """Let the rules warn of, or refuse, this stat block."""
+        moments.perform(self, moments.plan(self, self.acting.get("foe_set", ()), self.scene()))
+
+    def wound(self, amount: int) -> None:
+        if amount:
+            before = self.base.health
+            self.change(health=max(0, before - amount))
+            if self.play.narrating:
+                fell = f"{self.name} is down." if self.down else None
+                self.play.whisper(
+                    f"{self.name}: health {before} to {self.base.health}{', down' if fell else ''}.", fell
+                )
+
+    def prepare(self, item: Item) -> Item:
+        return _prepared(self, item)
+
+    def view(self, secrets: bool = True) -> dict[str, Any]:
+        base = self.base
+        public = {"id": self.id, "name": base.name, "kind": "npc", "side": base.side, "down": self.down}
+        if not secrets:
+            return public | {"conditions": [held.title for held in self.held()]}
+        view = common_view(self, secrets) | public
+        view |= {
+            key: getattr(base, key) for key in ("level", "health", "health_max", "rank", "hidden", "creature")
+        }
+        return view | {
+            "damage": self.damage(),
+            "armor": self.armor(),
+            "attack_level": self.attack_level(),
+            "defense_level": self.defense_level(),
+            "weapon": self.weapon_class,
+            "abilities": list(base.abilities),
+            "modifications": list(base.modifications),
+        }

@@ -1,0 +1,3 @@
+"""The tactic verb."""
+
+COMMANDS = ()

@@ -1,0 +1,3 @@
+"""The help verb."""
+
+COMMANDS = ()

@@ -1,0 +1,37 @@
+"""The `odds` verb."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from houserule import limits
+from houserule.campaign.views import Viewer, permit
+from houserule.engine.command import Key
+from houserule.lab.odds import Odds, describe
+from houserule.table.reply import Reply, TableCommand, reply
+
+if TYPE_CHECKING:
+    from houserule.table.table import Table
+
+
+class OddsOf(TableCommand, frozen=True, kw_only=True):
+    """The exact odds of any rolling command, which changes nothing.
+
+    For a task, attack or defense it also lists each level of Effort that the PC can afford.
+    """
+
+    verb = "odds"
+    topic = "Rolls"
+    example = "odds attack Mara Thug"
+    access = "anyone"
+    positional = ("command",)
+
+    command: Annotated[str, Key("a command that rolls", form="line")]
+    rerolls: Annotated[int, Key("rerolls after a failure, with XP to pay for them", high=limits.REROLLS)] = 0
+
+    def at(self, table: "Table", viewer: Viewer) -> Reply:
+        command, look = table.parse(self.command), table.look(viewer)
+        permit(viewer, command, look.table)
+        odds = Odds(look.table, look.rules, look.content, viewer.pc).of(command, self.rerolls)
+        return reply(odds, *describe(odds))
+
+
+COMMANDS = (OddsOf,)

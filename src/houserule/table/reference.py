@@ -1,0 +1,3 @@
+"""Searching the content."""
+
+COMMANDS = ()

@@ -1,20 +1,36 @@
 """The `houserule` command."""
 
-import json
+import io
+import os
 import sys
+
+from houserule.cli.errors import explain
+
+_INTERRUPTED = 130
 
 
 def main() -> None:
-    from houserule.engine.syntax import is_blank
-    from houserule.refusal import Refusal
-    from houserule.table.table import Table
+    _speak_utf8()
+    try:
+        from houserule.cli.app import app_for
 
-    table = Table()
-    for line in sys.stdin:
-        if is_blank(line):
-            continue
         try:
-            reply = table.play(line)
-            print(json.dumps({"ok": True, "result": reply.result}) if "--json" in sys.argv else "\n".join(reply.lines))
-        except Refusal as refusal:
-            print(json.dumps({"ok": False, "error": str(refusal)}))
+            app_for(sys.argv[1:])(prog_name="houserule")
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except Exception as error:
+        if not isinstance(error, BrokenPipeError):
+            print(explain(error), file=sys.stderr)
+        # Python flushes once more as it exits, and would complain if the output is what failed.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def _speak_utf8() -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape", newline=None)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

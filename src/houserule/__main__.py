@@ -1,0 +1,4 @@
+from houserule.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""The shell's commands. Only the one that is run is loaded, so that each starts quickly."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+# Each is a function, or a Typer of subcommands, in a module of this package.
+COMMANDS = {
+    "play": ("play", "play"),
+    "serve": ("serve", "serve"),
+    "odds": ("odds", "odds"),
+    "simulate": ("lab", "simulate"),
+    "compare": ("lab", "compare"),
+    "build": ("builder", "build"),
+    "rules": ("rules", "app"),
+    "backup": ("backup", "backup"),
+}
+
+
+def app_for(arguments: list[str]) -> typer.Typer:
+    return _app(arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS)
+
+
+def _app(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_houserule)
+    for name in names:
+        module, attribute = COMMANDS[name]
+        if find_spec(f"houserule.cli.{module}") is None:
+            continue
+        command = getattr(import_module(f"houserule.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _houserule(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """A table, exact odds and a fight lab that all obey your house rules.
+
+    Start with `houserule play my-game.houserule`, and type `help` there.
+    """
+    if version:
+        from importlib import metadata
+
+        print(f"houserule {metadata.version('houserule')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())

@@ -1,0 +1,114 @@
+"""Playing the examples in a rule file: commands after `> `, and under each what must come of it."""
+
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+from houserule.campaign.views import GM
+from houserule.engine import syntax
+from houserule.refusal import Refusal
+from houserule.rulebook.files import RuleFile, read_rule
+from houserule.rules import LIBRARY
+from houserule.systems.common.switching import Switch
+from houserule.table.authoring.expectations import Expectation, read_expectation
+from houserule.table.table import Table
+from houserule.words import quoted
+
+_SEED = 1
+
+
+@dataclass
+class _Step:
+    command: str
+    expectations: list[Expectation] = field(default_factory=list)
+
+
+def play_examples(filename: str, text: str) -> list[str]:
+    """The failures of a rule file's examples. A file that cannot be switched on raises `Refusal`."""
+    file = read_rule(filename, text)
+    failures = []
+    for number, example in enumerate(file.spec.example, 1):
+        title = f" ({example.title})" if example.title else ""
+        with closing(table_with(file)) as table:
+            failures += [
+                f"{filename}, example[{number}]{title}: {failure}"
+                for failure in play_script(example.play, table)
+            ]
+    return failures
+
+
+def table_with(file: RuleFile) -> Table:
+    """A new seeded game, with this rule and all that it needs switched on."""
+    table, spec = Table(seed=_SEED), file.spec
+    table.play(syntax.write("system", [spec.system]), GM)
+    if spec.id not in LIBRARY.core(spec.system):
+        path = file.name if file.name.casefold().endswith(".toml") else f"{file.name}.toml"
+        changes = " ".join(syntax.quote(f"+{name}") for name in (path, *_needs(file)))
+        try:
+            table.run(Switch(changes=changes, files={path: file.text}), f"rules {changes}")
+        except Refusal:
+            table.close()
+            raise
+    return table
+
+
+def _needs(file: RuleFile) -> list[str]:
+    needs = list(file.spec.needs)
+    for id in needs:
+        if id in LIBRARY.paths:
+            needs += [further for further in LIBRARY.file(id).spec.needs if further not in needs]
+    return [id for id in needs if id in LIBRARY.paths]
+
+
+def play_script(text: str, table: Table) -> list[str]:
+    """What fails at the first command that goes wrong; after that, later ones would only mislead.
+
+    The script may come from a stranger, so its commands cannot name files.
+    """
+    try:
+        steps = _read(text)
+    except Refusal as refusal:
+        return [str(refusal)]
+    for step in steps:
+        if failures := _play(step, table):
+            return [f"after `{step.command}`, {failure}" for failure in failures]
+    return []
+
+
+def _read(text: str) -> list[_Step]:
+    steps: list[_Step] = []
+    for line in (line.strip() for line in text.splitlines() if not syntax.is_blank(line)):
+        if line.startswith(">"):
+            steps.append(_Step(line[1:].strip()))
+        elif not steps:
+            raise Refusal(f"{quoted(line)} comes before any command; start each command with >.")
+        else:
+            words = (value if key is None else f"{key}={value}" for key, value in syntax.split(line))
+            steps[-1].expectations += map(read_expectation, words)
+    if not steps:
+        raise Refusal("There is no command to play; start each command with >.")
+    return steps
+
+
+def _play(step: _Step, table: Table) -> list[str]:
+    refusals = [expectation for expectation in step.expectations if expectation.is_refusal]
+    result: dict[str, Any] = {}
+    try:
+        result = table.play(step.command, GM).result
+    except Refusal as refusal:
+        if not refusals:
+            return [f"the command was refused: {refusal}"]
+        failures = [
+            f"expected {expectation.text}, but the refusal was: {refusal}"
+            for expectation in refusals
+            if expectation.wanted.casefold() not in str(refusal).casefold()
+        ]
+    else:
+        failures = ["expected a refusal, but the command was played."] if refusals else []
+    for expectation in (expectation for expectation in step.expectations if not expectation.is_refusal):
+        try:
+            sheet = expectation.sheet
+            expectation.check(table.play(syntax.write("show", [sheet]), GM).result if sheet else result)
+        except Refusal as refusal:
+            failures.append(f"expected {expectation.text}, but: {refusal}")
+    return failures

@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from houserule.refusal import Refusal
-from houserule.words import key_word, quoted, read_number, unknown, word
+from houserule.words import key_word, quoted, unknown, word
 
 _FORM = re.compile(r"(?:(?P<sheet>[^:=~]+):)?(?P<path>[^=~?]+?)(?P<test>[+-]?=|~|\?$)(?P<wanted>.*)")
 _REFUSED = "refused"
@@ -42,9 +42,10 @@ class Expectation(NamedTuple):
         if self.test == "=":
             return _same(found, self.wanted)
         if self.test == "~":
-            middle, _, margin = self.wanted.partition("/")
-            distance = read_number("The tolerance after /", margin)
-            value = read_number("The value after ~", middle, float("-inf"), float("inf"))
+            try:
+                value, distance = map(float, self.wanted.split("/"))
+            except ValueError:
+                raise Refusal("~ needs a number and how far off it may be, as in chance~0.45/0.01.")
             return type(found) in (int, float) and value - distance <= found <= value + distance
         if not isinstance(found, list | dict):
             return False

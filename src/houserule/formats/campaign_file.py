@@ -1,0 +1,81 @@
+"""A whole campaign as JSON: the table as it stands, the content that was imported, and the log."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from houserule import limits
+from houserule.campaign.log import LogEntry
+from houserule.content.records import AnyEntry
+from houserule.engine.library import Library
+from houserule.engine.state import AnyState
+from houserule.formats import stored
+from houserule.formats.imported import Imported
+from houserule.formats.soundness import Checker
+from houserule.refusal import Refusal
+from houserule.words import choose, word
+
+FORMAT = 1
+_KIND = "houserule-campaign"
+
+
+def portable(state: AnyState) -> AnyState:
+    """Without what points into one campaign's file: its shelves, and the events of rolls still open."""
+    return replace(state, shelves=(), open_rolls={})
+
+
+def write(state: AnyState, content: Iterable[AnyEntry], log: Iterable[LogEntry]) -> bytes:
+    document = {
+        "kind": _KIND,
+        "format": FORMAT,
+        "state": portable(state),
+        "content": list(content),
+        "log": [entry._asdict() for entry in log],
+    }
+    return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
+
+
+def recognizes(document: dict[str, Any]) -> bool:
+    return document.get("kind") == _KIND
+
+
+def read(document: dict[str, Any], library: Library, found: Imported) -> None:
+    stored.check_format(document.get("format"), FORMAT)
+    if not isinstance(table := document.get("state"), dict):
+        raise Refusal("state is missing.")
+    system = library.systems[choose("system", str(table.get("system", "cypher")), library.systems)]
+    state = portable(stored.convert(table | {"system": system.name}, system.state, "state"))
+    checker = Checker(library.ruleset(state.system, state.rules))
+    _check_references(state)
+    found.state = replace(
+        state,
+        characters={id: checker.character(character) for id, character in state.characters.items()},
+        entries=tuple(map(checker.entry, state.entries)),
+    )
+    for entry in stored.convert(document.get("content", []), list[AnyEntry], "content"):
+        found.add(checker.entry(entry))
+    try:
+        rows = [[row[key] for key in LogEntry._fields] for row in document.get("log", [])]
+        found.log = msgspec.convert(rows, list[LogEntry])
+    except (LookupError, TypeError, msgspec.ValidationError):
+        raise Refusal(f"each entry of log must have {', '.join(LogEntry._fields)}, as `export` writes them.")
+
+
+def _check_references(state: AnyState) -> None:
+    characters = state.characters
+    if len(characters) > limits.CHARACTERS:
+        raise Refusal(f"a campaign holds {limits.CHARACTERS} characters at most.")
+    if len({word(character.name) for character in characters.values()}) < len(characters):
+        raise Refusal("two characters share a name; rename one.")
+    ids = [*characters, *state.calls, *(id for character in characters.values() for id in character.items)]
+    if not all(id.isascii() and id.isdigit() and len(id) < 13 and int(id) <= state.last_id for id in ids):
+        raise Refusal("ids must be whole numbers no higher than state.last_id.")
+    named = [call.pc for call in state.calls.values()]
+    if state.fight:
+        named += [*state.fight.initiative, *filter(None, [state.fight.acting])]
+    if strangers := [id for id in named if not (id.isdigit() or id in characters)]:
+        raise Refusal(f"a call or the fight names {strangers[0]}, which is no character's id.")
+    if state.clock < 0:
+        raise Refusal("state.clock cannot be below 0.")

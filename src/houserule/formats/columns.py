@@ -1,0 +1,77 @@
+"""What a spreadsheet's headings and figures mean, however they are spelled."""
+
+import re
+from collections.abc import Iterable
+
+from houserule.refusal import Refusal
+from houserule.words import key_word, quoted
+
+# A heading that names the column of names, and the kind of item that it implies.
+NAME_HEADINGS = {
+    **dict.fromkeys(
+        ("name", "item", "items", "item_name", "title", "equipment", "gear", "creature", "npc"), ""
+    ),
+    **dict.fromkeys(
+        ("weapon", "weapons", "weapon_name", "gun", "guns", "melee_weapon", "ranged_weapon"), "weapon"
+    ),
+    **{kind: kind for kind in ("cypher", "artifact", "chem", "drink", "explosive")},
+}
+_OTHER_HEADINGS = {
+    "base_cost": "price",
+    "base_price": "price",
+    "cost": "price",
+    "description": "text",
+    "dmg": "damage",
+    "effect": "text",
+    "note": "text",
+    "notes": "text",
+    "qty": "quantity",
+    "rate_of_fire": "fire_rate",
+    "tag": "tags",
+    "type": "kind",
+    "value": "price",
+    "wt": "weight",
+}
+_UNIT = re.compile(r"^[$€£] ?|(?<=[0-9]) ?(?:[$€£]|lbs?\.?|pounds?|caps?|points?)$", re.I)
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
+_EITHER_WAY = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_DECIMAL = re.compile(r"[+-]?[0-9]*([.,])[0-9]+")
+
+
+class Columns:
+    def __init__(self, keys: Iterable[str]) -> None:
+        # A key of the table's own rules outranks another spelling of one of ours.
+        self._keys = {**dict.fromkeys(NAME_HEADINGS, "name"), **_OTHER_HEADINGS, **{key: key for key in keys}}
+
+    def key_of(self, heading: str) -> str | None:
+        """`Weight (lb)` is `weight`."""
+        return self._keys.get(plain_heading(heading))
+
+
+def plain_heading(heading: str) -> str:
+    return key_word(re.split(r"[(\[]", heading[:100])[0].strip().rstrip(".:*"))
+
+
+def decimal_mark(cells: Iterable[str]) -> str:
+    """The mark that the figures of one sheet show themselves to use, or "" if they don't agree or tell."""
+    figures = (_UNIT.sub("", cell) for cell in cells)
+    marks = {
+        found[1]
+        for text in figures
+        if (found := _DECIMAL.fullmatch(text)) and not _EITHER_WAY.fullmatch(text)
+    }
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def plain_number(cell: str, mark: str, is_whole: bool) -> str:
+    """`$1,200` is `1200` and `4,2 lb` is `4.2`. What is no number is left for its key to refuse."""
+    text = _UNIT.sub("", cell)
+    if _EITHER_WAY.fullmatch(text):
+        if not mark and not (is_whole and not text.endswith("000")) and (text[-4] == "," or is_whole):
+            thousands, fraction = text.replace(text[-4], ""), f"{float(text.replace(',', '.')):g}"
+            raise Refusal(f"{quoted(cell)} could be {thousands} or {fraction}; write it one of those ways.")
+        is_decimal = text[-4] == mark if mark else not is_whole
+        return text.replace(",", ".") if is_decimal else text.replace(text[-4], "")
+    if grouped := _GROUPED.fullmatch(text):
+        return text.replace(grouped[1], "").replace(",", ".")
+    return text.replace(",", ".") if _DECIMAL.fullmatch(text) else text if text[-1:].isdigit() else cell

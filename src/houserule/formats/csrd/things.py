@@ -1,0 +1,240 @@
+"""The reference's creatures, cyphers, artifacts, equipment and roll tables."""
+
+import re
+from collections import Counter
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from houserule import limits
+from houserule.content.records import Item, ItemKind, RollTable, Row
+from houserule.formats import statblocks
+from houserule.formats.creatures import DESCRIPTION, creature
+from houserule.formats.imported import Imported
+from houserule.formats.prose import (
+    band_of,
+    clean,
+    depletion_of,
+    hefts_in,
+    is_shield,
+    labeled,
+    level_of,
+    paragraphs,
+    readable,
+)
+from houserule.refusal import Refusal
+from houserule.systems.cypher.sheets import ARMOR
+from houserule.words import listing, quoted
+
+Figure = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Face = Annotated[int, Meta(ge=0, le=limits.DICE_SIDES)]
+
+
+class RowRecord(Struct):
+    start: Face
+    end: Face
+    entry: str
+
+
+class TableRecord(Struct):
+    name: str = ""
+    description: str | None = None
+    table: list[RowRecord] = []
+
+
+class CreatureRecord(Struct):
+    name: str
+    description: str = ""
+    level: Figure | None = None
+    health: Figure | None = None
+    damage: str | int | None = None
+    armor: Figure | None = None
+    modifications: list[str] = []
+    motive: str | None = None
+    environment: str | None = None
+    movement: str | None = None
+    combat: str | None = None
+    interactions: str | None = None
+    uses: str | None = None
+    loot: str | None = None
+    intrusions: str | None = None
+    options: list[TableRecord] = []
+
+
+class DeviceRecord(Struct):
+    name: str
+    effect: str = ""
+    tags: list[str] = []
+    level_dice: str | None = None
+    level_mod: Figure = 0
+    form: str | None = None
+    depletion: str = ""
+    options: list[TableRecord] = []
+
+
+class Variant(Struct):
+    description: str | None = None
+    notes: list[str] = []
+    tags: list[str] = []
+    value: list[str] = []
+    levels: list[Figure] = []
+
+
+class EquipmentRecord(Struct):
+    name: str
+    variants: Annotated[list[Variant], Meta(min_length=1)]
+
+
+def _rows(name: str, record: TableRecord, found: Imported) -> tuple[Row, ...]:
+    # Percentile dice show 100 as 00.
+    rows = tuple(Row(row.start or 100, row.end or 100, clean(row.entry)) for row in record.table)
+    faces = Counter(face for row in rows for face in range(row.low, row.high + 1))
+    faults = {
+        "gaps": len(faces) < max(faces, default=0),
+        "overlaps": any(count > 1 for count in faces.values()),
+        "a reversed range": any(row.low > row.high for row in rows),
+    }
+    if named := [fault for fault, is_there in faults.items() if is_there]:
+        found.warn("Roll tables are kept as written, with their faults", f"{name} ({listing(named)})")
+    return rows
+
+
+def _tables_as_text(name: str, records: list[TableRecord], found: Imported) -> str:
+    lines = []
+    for record in records:
+        lines += [record.name.capitalize(), record.description]
+        for row in _rows(name, record, found):
+            lines.append(
+                f"{row.low}: {row.text}" if row.low == row.high else f"{row.low}-{row.high}: {row.text}"
+            )
+    return paragraphs(*lines)
+
+
+def add_table(record: TableRecord, found: Imported) -> None:
+    name = readable(record.name)
+    found.add(RollTable(name=name, text=paragraphs(record.description), rows=_rows(name, record, found)))
+
+
+def add_cypher_table(record: TableRecord, found: Imported) -> None:
+    add_table(replace(record, name=f"{readable(record.name)} Cyphers"), found)
+
+
+def add_creature(record: CreatureRecord, found: Imported) -> None:
+    name = readable(record.name)
+    fields = {
+        "Level": record.level,
+        "Health": record.health,
+        "Damage": record.damage,
+        "Armor": record.armor,
+        "Modifications": "; ".join(record.modifications),
+        "Motive": record.motive,
+        "Environment": record.environment,
+        "Movement": record.movement,
+        "Combat": paragraphs(record.combat, _tables_as_text(name, record.options, found)),
+        "Interaction": record.interactions,
+        "Use": record.uses,
+        "Loot": record.loot,
+        "GM intrusion": record.intrusions,
+    }
+    parts = {label: str(value) for label, value in fields.items() if value is not None}
+    blocks = [statblocks.Block(name, {DESCRIPTION: record.description, **parts})]
+    if re.search(r"^Health:", record.description, re.M):
+        blocks = _untangled(name, record.description, parts, found) or blocks
+    elif record.health is None or record.damage is None:
+        found.warn("Health or damage is not given, so it follows the level", name)
+    for block in blocks:
+        found.add(creature(block.name, block.parts, found))
+
+
+def _untangled(name: str, description: str, parts: dict[str, str], found: Imported) -> list[statblocks.Block]:
+    """Where stat blocks ran together, the description holds the first ones and the fields end the last."""
+    blocks, _ = statblocks.split(description, untitled=name)
+    if not blocks:
+        return []
+    blocks[0].name = name
+    if "Level" in parts:
+        blocks[0].parts.setdefault("Level", parts["Level"])
+    blocks[-1].parts = parts | blocks[-1].parts
+    others = [readable(block.name) for block in blocks[1:]]
+    found.warn(
+        "The description holds a stat block of its own, which is used in place of the record's figures",
+        f"{name} (which also held {listing(others)})" if others else name,
+    )
+    return blocks
+
+
+def _tags(tags: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(clean(tag).lower() for tag in tags if tag.strip()))
+
+
+def _device(record: DeviceRecord, kind: ItemKind, found: Imported) -> Item:
+    name = readable(record.name)
+    dice = "+".join(str(term) for term in (record.level_dice, record.level_mod) if term)
+    if (level := level_of(dice)) is None:
+        raise Refusal(f"the level of {name} is {quoted(dice)}")
+    form = record.form.capitalize() if record.form and record.form.isupper() else record.form
+    text = paragraphs(record.effect, _tables_as_text(name, record.options, found), labeled("Form", form))
+    return Item(name=name, text=text, kind=kind, level=level[0], level_dice=level[1], tags=_tags(record.tags))
+
+
+def add_cypher(record: DeviceRecord, found: Imported) -> None:
+    cypher = _device(record, "cypher", found)
+    is_subtle = any("subtle" in tag.split() for tag in cypher.tags)
+    found.add(replace(cypher, form="subtle" if is_subtle else "manifest"))
+
+
+def add_artifact(record: DeviceRecord, found: Imported) -> None:
+    artifact = _device(record, "artifact", found)
+    depletion = depletion_of(record.depletion)
+    if depletion is None:
+        found.warn(
+            "Depletion is no plain roll, so it is left to the GM",
+            f"{artifact.name} ({quoted(record.depletion)})",
+        )
+    text = paragraphs(artifact.text, labeled("Depletion", record.depletion.strip("- ")))
+    found.add(replace(artifact, depletion=depletion or "", text=text))
+
+
+def add_equipment(record: EquipmentRecord, found: Imported) -> None:
+    """The reference lists a thing once for each genre that has it; they become one item."""
+    name = readable(record.name)
+    items = [_equipment(name, variant, found) for variant in record.variants]
+    if len({(item.kind, item.heft, item.range) for item in items}) > 1:
+        found.warn("The class or range differs between genres, so the first is used", name)
+    lines = dict.fromkeys(line for item in items for line in item.text.splitlines())
+    tags = _tags([tag for variant in record.variants for tag in variant.tags])
+    text = "\n".join(lines)
+    found.add(replace(items[0], text=text, tags=(*tags, "shield") if is_shield(name, text) else tags))
+
+
+def _equipment(name: str, variant: Variant, found: Imported) -> Item:
+    notes = "; ".join(variant.notes)
+    text = paragraphs(variant.description, notes, labeled("Price", ", ".join(variant.value).lower()))
+    item = Item(name=name, text=text, level=variant.levels[0] if len(variant.levels) == 1 else None)
+    classed = re.findall(r"(?:light|medium|heavy) (weapon|armor)", notes.casefold())
+    if not classed:
+        return item
+    heft = hefts_in(notes)[0]
+    if len(classed) > 1:
+        found.warn("More than one class is given, so the first is used", name)
+    if classed[0] == "armor":
+        if lighter := re.search(r"encumber(?:s|ing) [^.]{0,30}?\b(light|medium)\b", text.casefold()):
+            return replace(item, kind="armor", heft=hefts_in(lighter[1])[0], armor=ARMOR[heft])
+        if "encumber" in text.casefold():
+            found.warn(
+                "Armor that its text calls unencumbering has the Speed surcharge of its class here", name
+            )
+        return replace(item, kind="armor", heft=heft)
+    reach = next(
+        (line for line in re.split(r"; |\n", text) if re.fullmatch(r"[^,.]{1,20} range", line, re.I)), ""
+    )
+    if reach and not band_of(reach):
+        found.warn("The range is no band, and is kept as text", name)
+    return replace(
+        item,
+        kind="weapon",
+        heft=heft,
+        range=band_of(reach),
+        stat="speed" if reach and not band_of(reach) else None,
+    )

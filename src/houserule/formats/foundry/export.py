@@ -1,0 +1,165 @@
+"""A character as a Foundry actor, for "Import Data" on an actor's menu."""
+
+import re
+from collections.abc import Iterator, Mapping
+from html import escape
+from typing import Any
+
+from msgspec.structs import replace
+
+from houserule.content.records import HEFTS, STATS, Item
+from houserule.formats.foundry.pcs import ADVANCES, RESTS, TRACK
+from houserule.systems.cypher.characters import Known, Npc, Pc
+from houserule.systems.cypher.sheets import ARMOR, WEAPON_DAMAGE
+
+Json = dict[str, Any]
+
+# The layouts that the system's own template gives. It migrates them to anything newer.
+_ACTOR_VERSION = 3
+_ITEM_VERSION = 2
+
+
+def pc_actor(pc: Pc, sheet: Mapping[str, Any]) -> Json:
+    """Foundry works nothing out, so it is given the values in force, from `sheet`."""
+    items = [
+        *(_document("skill", f"{heft.title()} weapons", rating=_practice(sheet, heft)) for heft in HEFTS),
+        *(_document("skill", name, rating=rank.title()) for name, rank in sheet["skills"].items()),
+        *map(_ability, pc.abilities),
+        *(
+            _document("ability", f"{name} (perk, rank {rank})", cost="0", pool="Pool")
+            for name, rank in pc.perks.items()
+        ),
+        *(_item(_in_force(item, sheet)) for item in pc.items.values()),
+        *_lasting_damage(pc),
+    ]
+    worn = sum(item["system"]["basic"]["rating"] for item in items if item["system"].get("active"))
+    if rest := sheet["armor"] - worn:
+        items.append(_item(Item(name="Armor from other sources", kind="armor", armor=rest, worn=True)))
+    system = {
+        "basic": {
+            "descriptor": pc.descriptor,
+            "type": pc.type,
+            "focus": pc.focus,
+            "additionalSentence": f"with {pc.flavor} flavor" if pc.flavor else "",
+            **{key: sheet[key] for key in ("tier", "effort", "xp")},
+            "advancement": {key: step in pc.advances for step, key in ADVANCES.items()},
+        },
+        "pools": {
+            stat: {"value": sheet[stat], "max": sheet[f"{stat}_max"], "edge": sheet[f"{stat}_edge"]}
+            for stat in STATS
+        },
+        "combat": {
+            "recoveries": {
+                "roll": f"1d6+{pc.tier + pc.recovery_bonus}",
+                **{key: rest in pc.rests for rest, key in RESTS.items()},
+            },
+            "damageTrack": {
+                "state": sheet["track"].title() if sheet["track"].title() in TRACK else TRACK[-1]
+            },
+            "armor": {"ratingTotal": sheet["armor"]},
+        },
+        "equipment": {"cypherLimit": sheet["cypher_limit"]},
+        "notes": _html("\n".join(pc.notes)),
+        "settings": {
+            "general": {"additionalSentence": {"active": bool(pc.flavor)}},
+            "combat": {"lastingDamage": {"active": bool(pc.lasting or pc.permanent)}},
+            "equipment": {"artifacts": {"active": True}},
+        },
+    }
+    return _actor("pc", pc.name, system, items)
+
+
+def npc_actor(npc: Npc, sheet: Mapping[str, Any]) -> Json:
+    levels = {"attacks": npc.attack_level, "Speed defense": npc.defense_level}
+    modifications = npc.modifications or [
+        f"{task} as level {n}" for task, n in levels.items() if n is not None
+    ]
+    notes = [*npc.notes, *([f"Modifications: {'; '.join(modifications)}"] if modifications else [])]
+    system = {
+        "basic": {"level": sheet["level"]},
+        "pools": {"health": {"value": sheet["health"], "max": sheet["health_max"]}},
+        "combat": {"damage": sheet["damage"], "armor": sheet["armor"]},
+        "notes": _html("\n".join(notes)),
+    }
+    return _actor("npc", npc.name, system, [_item(item) for item in npc.items.values()])
+
+
+def _in_force(item: Item, sheet: Mapping[str, Any]) -> Item:
+    return replace(item, damage=sheet["items"][item.name].get("damage"))
+
+
+def _actor(kind: str, name: str, system: Json, items: list[Json]) -> Json:
+    return {
+        "name": name,
+        "type": kind,
+        "system": {"version": _ACTOR_VERSION, **system},
+        "items": [{"_id": f"houserule{place:07}", **item} for place, item in enumerate(items)],
+    }
+
+
+def _html(text: str) -> str:
+    return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines())
+
+
+def _document(kind: str, name: str, text: str = "", **basic: object) -> Json:
+    system = {"version": _ITEM_VERSION, "description": _html(text), "archived": False, "basic": basic}
+    return {
+        "name": name,
+        "type": kind,
+        "img": f"systems/cyphersystem/icons/items/{kind}.svg",
+        "system": system,
+    }
+
+
+def _practice(sheet: Mapping[str, Any], heft: str) -> str:
+    return "Practiced" if heft in sheet["practiced"] else "Inability"
+
+
+def _ability(known: Known) -> Json:
+    pool = known.pools[0].title() if len(known.pools) == 1 else "Pool"
+    return _document("ability", known.name, known.text, cost=str(known.cost), pool=pool)
+
+
+def _lasting_damage(pc: Pc) -> Iterator[Json]:
+    for how, wounds in (("Lasting", pc.lasting), ("Permanent", pc.permanent)):
+        for stat, points in wounds.items():
+            yield _document("lasting-damage", f"{how} damage", damage=points, pool=stat.title(), type=how)
+
+
+def _item(item: Item) -> Json:
+    level = item.level_dice if item.level is None else item.level
+    match item.kind:
+        case "weapon":
+            attack = _document(
+                "attack",
+                item.name,
+                item.text,
+                type=f"{item.heft} weapon" if item.heft else "special ability",
+                damage=WEAPON_DAMAGE[item.heft or "light"] if item.damage is None else item.damage,
+                modifier="eased",
+                steps=int(item.heft == "light"),
+                range=f"{item.range.replace('-', ' ')} range" if item.range else "",
+                skillRating="Practiced",
+            )
+            attack["system"]["settings"] = {"rollButton": {"pool": (item.stat or "pool").title()}}
+            return attack
+        case "armor":
+            usual = ARMOR[item.heft] if item.heft else 0
+            kind = f"{item.heft} armor" if item.heft else "special ability"
+            rating = usual if item.armor is None else item.armor
+            armor = _document("armor", item.name, item.text, type=kind, rating=rating, cost=usual)
+            armor["system"]["active"] = item.worn
+            return armor
+        case "cypher":
+            form = [1 if item.form == "subtle" else 2, 0]
+            return _document(
+                "cypher", item.name, item.text, level=level, identified=item.identified, type=form
+            )
+        case "artifact":
+            depletion = (
+                re.sub(r"(.+)/(.+)", r"1-\1 in [[/r 1\2]]", item.depletion).replace("1-1 ", "1 ") or "-"
+            )
+            return _document(
+                "artifact", item.name, item.text, level=level, identified=item.identified, depletion=depletion
+            )
+    return _document("equipment", item.name, item.text, level=level, quantity=item.quantity)

@@ -1,0 +1,75 @@
+"""What a file turned out to hold."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from houserule import limits
+from houserule.campaign.log import LogEntry
+from houserule.content.catalog import identity
+from houserule.content.records import AnyEntry
+from houserule.engine.state import AnyState, Character
+from houserule.refusal import Refusal
+from houserule.words import listing
+
+_SHOWN = 15
+_EXPLAINED = 3
+
+
+def some(names: list[str]) -> str:
+    """A listing that stays readable however many there are."""
+    more = len(names) - _SHOWN
+    shown = names if more <= 1 else [*names[:_SHOWN], f"{more} more"]
+    return "; ".join(shown) if any("," in name for name in shown) else listing(shown)
+
+
+@dataclass
+class Imported:
+    """Readers fill one of these; nothing reaches a campaign until the whole file has been read."""
+
+    characters: list[Character] = field(default_factory=list)
+    # Of a whole campaign: its state, and its log.
+    state: AnyState | None = None
+    log: list[LogEntry] = field(default_factory=list)
+    _entries: dict[tuple[str, str, str], AnyEntry] = field(default_factory=dict)
+    _namesakes: dict[tuple[str, str, str], list[AnyEntry]] = field(default_factory=dict)
+    _oddities: dict[str, dict[str, None]] = field(default_factory=dict)
+
+    @property
+    def entries(self) -> list[AnyEntry]:
+        return list(self._entries.values())
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{oddity}: {some(list(cases))}." if cases else f"{oddity}."
+            for oddity, cases in self._oddities.items()
+        ]
+
+    def warn(self, oddity: str, *cases: str) -> None:
+        """Cases of one oddity share a sentence, so a large file gives a short report."""
+        self._oddities.setdefault(oddity, {}).update(dict.fromkeys(cases))
+
+    def warn_of(self, oddity: str, place: str, cause: Exception) -> None:
+        """Like `warn`, with the cause of the first few cases spelled out."""
+        is_early = len(self._oddities.get(oddity, ())) < _EXPLAINED
+        self.warn(oddity, f"{place} ({str(cause).rstrip('.')})" if is_early else place)
+
+    def add(self, entry: AnyEntry) -> None:
+        """A different entry of the same name is kept apart under a numbered name."""
+        if len(self._entries) >= limits.IMPORT_ENTRIES:
+            raise Refusal(f"One file can bring {limits.IMPORT_ENTRIES} entries at most; split it.")
+        namesakes = self._namesakes.setdefault(identity(entry), [])
+        if entry in namesakes:
+            self.warn("Listed twice, and taken once", entry.name)
+            return
+        if len(namesakes) >= limits.IMPORT_NAMESAKES:
+            raise Refusal(f"More than {limits.IMPORT_NAMESAKES} entries are named {entry.name}; rename them.")
+        namesakes.append(entry)
+        name, number = entry.name, 1
+        while identity(entry) in self._entries:
+            number += 1
+            entry = replace(entry, name=f"{name[: limits.NAME_LENGTH - 6]} {number}")
+        if number > 1:
+            self.warn("A name is used twice, so the later entry is numbered", entry.name)
+        self._entries[identity(entry)] = entry

@@ -1,0 +1,89 @@
+"""A handout for players: the table's house rules, and what they leave to choose from."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from houserule.content.records import CharacterType, Descriptor, Entry, Focus, Item
+from houserule.engine.play import Play
+from houserule.formats.printing import Box, Page, Passage, Section
+from houserule.rulebook.functions import show
+from houserule.rulebook.schema import RuleSpec
+from houserule.systems.cypher.characters import Pc, each_stat
+
+_OPTIONS: dict[str, tuple[str, type[Entry]]] = {
+    "type": ("Types", CharacterType),
+    "descriptor": ("Descriptors", Descriptor),
+    "focus": ("Foci", Focus),
+    "cypher": ("Cyphers", Item),
+}
+
+
+def page(play: Play, title: str, footer: str) -> Page:
+    """`play` is only a draft to ask questions of, and is left with a blank PC in it."""
+    table, book = play.table, play.book
+    tuned = {key.partition(".")[0] for key in table.rules.parameters}
+    rules = [rule for id, rule in book.rules.items() if id in table.rules.on or id in tuned]
+    passages = tuple(_passage(rule, book.figures[rule.id]) for rule in rules)
+    sections = (
+        Section(
+            title="House rules", passages=passages or (Passage("", lines=("The rules are as written.",)),)
+        ),
+        *(section for rule in rules for section in _lists(rule, book.figures[rule.id])),
+        *_allowed(play),
+    )
+    subtitle = f"How this table plays {play.rules.system.title}"
+    return Page(title=title, subtitle=subtitle, sections=tuple(filter(None, sections)), footer=footer)
+
+
+def _is_list_of_words(value: Any) -> bool:
+    return isinstance(value, tuple) and all(isinstance(entry, str) for entry in value)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{row} {show(cell)}" for row, cell in value.items())
+    return ", ".join(map(show, value)) if isinstance(value, tuple) else show(value)
+
+
+def _passage(rule: RuleSpec, figures: dict[str, Any]) -> Passage:
+    settings = [
+        f"{name.replace('_', ' ')}: {_shown(value)}"
+        for name, value in figures.items()
+        if not _is_list_of_words(value)
+    ]
+    lines = [rule.summary, *(f"• {ruling}" for ruling in rule.rulings)]
+    lines += [f"At this table: {'; '.join(settings)}."] if settings else []
+    return Passage(rule.title or rule.id, f"by {rule.credit}" if rule.credit else "", tuple(lines))
+
+
+def _lists(rule: RuleSpec, figures: dict[str, Any]) -> Iterator[Section]:
+    """A list that the GM has filled in, such as the campaign's skills. An entry's note follows a colon."""
+    for name, value in figures.items():
+        if _is_list_of_words(value):
+            entries = (entry.partition(":") for entry in value)
+            yield Section(
+                title=f"{rule.title or rule.id}: {name.replace('_', ' ')}",
+                entries=tuple(Box("", entry.strip(), note.strip()) for entry, _, note in entries),
+            )
+
+
+def _allowed(play: Play) -> Iterator[Section]:
+    """The rules themselves are asked about each option, so the page cannot disagree with the builder."""
+    if Pc not in play.rules.system.sheets or not play.book.acting().get("chosen"):
+        return
+    play.characters = {}
+    newcomer = play.add(Pc(name="A new PC", points=each_stat(1), maximum=each_stat(1), edge=each_stat(0)))
+    for option, (title, kind) in _OPTIONS.items():
+        entries = [
+            entry for entry in play.content.all(kind) if not isinstance(entry, Item) or entry.kind == option
+        ]
+        allowed = [
+            entry.name
+            for entry in entries
+            if newcomer.allows(
+                "chosen", option=option, chosen=entry.name, **({"item": entry} if kind is Item else {})
+            )
+        ]
+        if len(allowed) < len(entries):
+            names = sorted(allowed, key=str.casefold) or ["None"]
+            yield Section(title=f"{title} to choose from", entries=tuple(Box(name, "") for name in names))

@@ -1,0 +1,126 @@
+"""Making files of what is on the table, and saving them."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from houserule.campaign.views import Viewer, log_for
+from houserule.content.catalog import Catalog
+from houserule.content.records import Item
+from houserule.engine.play import Play
+from houserule.engine.sheet import Sheet
+from houserule.formats import campaign_file, character_file, item_lists, log_file, printing
+from houserule.formats.document import Document, Paper, document
+from houserule.formats.foundry import export as foundry
+from houserule.formats.printing import handout, sheet
+from houserule.refusal import Refusal
+from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.table.importing import shelved
+from houserule.words import listing, show_clock
+
+if TYPE_CHECKING:
+    from houserule.table.table import Table
+
+
+def take_out(table: "Table", what: str, name: str, format: str, viewer: Viewer, paper: Paper) -> Document:
+    play = table.look(viewer)
+    path = table.campaign.database.path
+    title = path.stem if path else "Campaign"
+    if what == "campaign":
+        with table.lock:
+            state = table.state
+            return document(
+                title, ".json", campaign_file.write(state, shelved(table, state), table.campaign.entries())
+            )
+    if what == "handout":
+        page = handout.page(play, title if path else "Our table", _footer(play))
+        return _printed(f"{title} handout", page, format, paper)
+    whose: Sheet[Any] | None = play.find(name, Sheet) if name else None
+    if whose and viewer.pc not in (None, whose.id):
+        raise Refusal(f"Only the GM can see {whose.name}'s sheet.")
+    if what == "log":
+        with table.lock:
+            entries = log_for(Viewer(whose.id) if whose else viewer, table.campaign.entries())
+        return document(f"{title} log", ".md", log_file.write(f"{title}: the log", entries))
+    if what == "items":
+        return _items(table, play, title, whose)
+    assert whose is not None
+    if what == "sheet":
+        durations = frozenset(
+            name for name, trait in play.book.traits.items() if trait.spec.type == "duration"
+        )
+        page = sheet.page(whose.view(secrets=whose.role != "pc"), durations, _footer(play))
+        return _printed(whose.name, page, format, paper)
+    if format == "foundry":
+        return _actor(whose)
+    return document(
+        whose.name, ".toml", character_file.write(whose.base, play.table.system, play.table.clock)
+    )
+
+
+def _footer(play: Play) -> str:
+    compatible = " Compatible with the Cypher System." if play.table.system == "cypher" else ""
+    return f"Made with Houserule on {show_clock(play.table.clock)} of the campaign.{compatible}"
+
+
+def _printed(title: str, page: printing.Page, format: str, paper: Paper) -> Document:
+    return document(
+        title, f".{format}", printing.to_pdf(page, paper) if format == "pdf" else printing.to_html(page)
+    )
+
+
+def _items(table: "Table", play: Play, title: str, whose: Sheet[Any] | None) -> Document:
+    own = Catalog(lambda: (*shelved(table, play.table), *play.table.entries))
+    items = list(whose.base.items.values()) if whose else own.all(Item) or play.content.all(Item)
+    if not items:
+        raise Refusal(f"{whose.name if whose else 'The campaign'} has no items to export.")
+    return document(f"{whose.name if whose else title} items", ".csv", item_lists.write(items, play.rules))
+
+
+def _actor(whose: Sheet[Any]) -> Document:
+    view = whose.view()
+    if isinstance(whose, PcSheet):
+        actor = foundry.pc_actor(whose.base, view)
+    elif isinstance(whose, NpcSheet):
+        actor = foundry.npc_actor(whose.base, view)
+    else:
+        raise Refusal(f"Foundry actors are for the Cypher System; export {whose.name} as toml.")
+    traits = (key for item in whose.base.items.values() for key in item.traits)
+    lost = dict.fromkeys([*view["conditions"], *whose.base.meters, *traits])
+    warnings = (f"Foundry has no place for {listing(lost)}; the TOML file keeps everything.",) if lost else ()
+    data = msgspec.json.format(msgspec.json.encode(actor), indent=2) + b"\n"
+    return document(f"{whose.name} foundry", ".json", data, warnings)
+
+
+def write_file(to: str, made: Document, overwrite: bool) -> str:
+    """Returns the path. A file that is replaced stays whole until the new one is, and a campaign never is."""
+    try:
+        path = Path(to).expanduser()
+        if path.is_dir() or to.endswith(("/", os.sep)):
+            path /= made.filename
+        if not path.parent.is_dir():
+            raise Refusal(f"There is no folder {path.parent}; make it first, or choose another.")
+        if path.exists():
+            _check_replaceable(path, overwrite)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, "draft")
+            draft.write_bytes(made.data)
+            draft.replace(path)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise Refusal(f"{to or made.filename} cannot be written: {getattr(error, 'strerror', error)}.")
+    return str(path)
+
+
+def _check_replaceable(path: Path, overwrite: bool) -> None:
+    if not path.is_file():
+        raise Refusal(f"{path} is not an ordinary file; choose another name with to=.")
+    with path.open("rb") as file:
+        if file.read(15) == b"SQLite format 3":
+            raise Refusal(
+                f"{path} is a campaign or another database, and is never replaced; choose another name."
+            )
+    if not overwrite:
+        raise Refusal(f"{path} is already there; add overwrite=true, or choose another name with to=.")

@@ -1,0 +1,165 @@
+"""Putting what a file held on the table."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import asdict, replace
+
+from houserule.campaign.views import Viewer
+from houserule.content.catalog import Catalog, identity
+from houserule.content.records import AnyEntry, Item
+from houserule.engine import syntax
+from houserule.engine.command import Command, Result
+from houserule.engine.explain import Line
+from houserule.engine.play import Play
+from houserule.engine.sheet import Sheet
+from houserule.engine.state import AnyState, Character
+from houserule.engine.upkeep import settle
+from houserule.formats import reading
+from houserule.formats.campaign_file import portable
+from houserule.formats.character_file import retimed
+from houserule.formats.imported import Imported, some
+from houserule.formats.prose import clean
+from houserule.refusal import Refusal
+from houserule.table.reply import Reply, reply
+from houserule.words import listing, word
+
+if TYPE_CHECKING:
+    from houserule.table.table import Table
+
+_ONE = {"abilities": "ability", "foci": "focus"}
+
+
+def shelved(table: "Table", state: AnyState) -> tuple[AnyEntry, ...]:
+    """The imported content in force."""
+    with table.lock:
+        return Catalog(lambda: (entry for id in state.shelves for entry in table.campaign.shelf(id))).entries
+
+
+def bring_in(
+    table: "Table", filename: str, data: bytes, viewer: Viewer, request: str | None, replacing: bool
+) -> Reply:
+    filename = " ".join(clean(filename.encode(errors="replace").decode()).split())[:200]
+    found = reading.read(filename, data, table.look().rules)
+    line = syntax.write("import", [filename or "pasted text"], {"replace": True} if replacing else {})
+    with table.lock:
+        known = {identity(entry): entry for entry in shelved(table, table.state)}
+        fresh = [entry for entry in found.entries if known.get(identity(entry)) != entry]
+        if outdated := [entry.name for entry in fresh if identity(entry) in known]:
+            found.warn("These take the place of entries that were imported earlier", *outdated)
+        added = dict.fromkeys((entry.section for entry in found.entries), 0)
+        added |= Counter(entry.section for entry in fresh)
+        if found.state is not None:
+            return table.write(lambda: _restore(table, found, fresh, added, line), viewer, request)
+        arrival = Arrival(
+            characters=found.characters, added=added, warnings=found.warnings, replacing=replacing
+        )
+        return table.run(arrival, line, viewer, request, shelf=fresh)
+
+
+class Arrival(Command, frozen=True, kw_only=True):
+    """The part of an import that the engine plays. It cannot be typed."""
+
+    verb = "import"
+
+    characters: list[Character]
+    added: dict[str, int]
+    warnings: list[str]
+    replacing: bool
+
+    def run(self, play: Play) -> Result:
+        added, present, warnings = dict(self.added), [], list(self.warnings)
+        for character in self.characters:
+            if type(character) not in play.rules.system.sheets:
+                raise Refusal(
+                    f"{character.name} is not for {play.rules.system.title}, which this campaign plays."
+                )
+            ids = (id for id, other in play.characters.items() if word(other.name) == word(character.name))
+            namesake = next(ids, None)
+            section = f"{character.__struct_config__.tag}s"
+            added.setdefault(section, 0)
+            if namesake and not self.replacing:
+                present.append(character.name)
+                continue
+            _seat(play, retimed(character, play.table.clock), namesake)
+            added[section] += 1
+        if present:
+            warnings.append(
+                f"Already at the table, and left as they are (replace=true replaces them): {some(present)}."
+            )
+        play.warnings[:0] = warnings
+        play.whisper(_report(added))
+        return {"added": added, "warnings": []}
+
+
+def _seat(play: Play, character: Character, namesake: str | None) -> None:
+    """A character arrives as they were left: nothing is rolled but the levels that never were."""
+    sheet: Sheet[Any]
+    if namesake:
+        if type(play.characters[namesake]) is not type(character):
+            raise Refusal(
+                f"{character.name} is {play.sheet(namesake).noun} here, so cannot be replaced; rename one."
+            )
+        # The id stays, and with it the player's link.
+        sheet = play.sheet(namesake)
+        sheet.change(
+            **asdict(replace(character, items={play.new_id(): item for item in character.items.values()}))
+        )
+    else:
+        sheet = play.add(character)
+    said = len(play.lines)
+    sheet.change(items={id: _prepared(sheet, item) for id, item in sheet.base.items.items()})
+    points = getattr(character, "points", None)
+    settle(sheet)
+    if getattr(sheet.base, "points", None) != points:
+        play.warn(f"{sheet.name} had more points than a Pool holds here, and now has its maximum.")
+    sheet.check_load()
+    sheet.say(f"{sheet.name} {'is replaced' if namesake else 'joins'}.")
+    play.lines.insert(said, play.lines.pop())
+
+
+def _prepared(sheet: Sheet[Any], item: Item) -> Item:
+    if item.kind == "weapon" and item.heft is None and item.stat:
+        # An attack that is no weapon, such as a spell, has no class to be unpracticed in.
+        return item
+    try:
+        return sheet.prepare(item)
+    except Refusal as refusal:
+        sheet.play.warn(f"{sheet.name} keeps {item.name}, although the rules would not give it: {refusal}")
+        return item
+
+
+def _restore(
+    table: "Table", found: Imported, fresh: list[AnyEntry], added: dict[str, int], line: str
+) -> Reply:
+    campaign, state = table.campaign, found.state
+    before = campaign.state
+    assert state is not None
+    kinds = [f"{character.__struct_config__.tag}s" for character in state.characters.values()]
+    if state == portable(before) and not fresh:
+        return reply({"added": added | dict.fromkeys(kinds, 0), "warnings": []}, _report({}))
+    # Players' links name characters by id, so ids must not have been given out.
+    if before.last_id or before.entries or before.rules.texts:
+        raise Refusal(
+            "A whole campaign can be imported only into a new one; start one with `houserule play NEW`."
+        )
+    draft = Play(state, table.look().rules.library.ruleset(state.system, state.rules))
+    for id in state.characters:
+        draft.sheet(id).view()
+    for entry in found.log:
+        campaign.append(before, entry.command if entry.kind == "command" else entry.kind, entry.lines)
+    shelves = (*before.shelves, *([campaign.shelve(fresh)] if fresh else []))
+    added |= Counter(kinds)
+    report = _report(added) if any(added.values()) else "Imported the campaign's rules."
+    campaign.append(replace(state, shelves=shelves), line, [Line(report, None)])
+    return reply({"added": added, "warnings": found.warnings}, report)
+
+
+def _report(added: dict[str, int]) -> str:
+    counts = [_counted(count, section) for section, count in added.items() if count]
+    return f"Imported {listing(counts)}." if counts else "Nothing new was imported."
+
+
+def _counted(count: int, section: str) -> str:
+    noun = _ONE.get(section, section.removesuffix("s")) if count == 1 else section
+    return f"{count} {noun.replace('npc', 'NPC').replace('pc', 'PC')}"

@@ -29,7 +29,6 @@ def _app(names: Iterable[str]) -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_houserule)
     for name in names:
@@ -40,7 +39,8 @@ def _app(names: Iterable[str]) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            # `compare` takes -ID, which would pass for an option.
+            app.command(name, context_settings={"ignore_unknown_options": name == "compare"})(command)
     return app
 
 

@@ -32,18 +32,32 @@ def play(
     from houserule.table.table import Table
 
     with closing(Table(campaign, seed)) as table:
-        if not play_lines(table, sys.stdin, as_json=as_json) and not sys.stdin.isatty():
+        if sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
+            from houserule.cli.prompt import converse
+
+            converse(table)
+        elif not _play_lines(table, sys.stdin, as_json=as_json) and not sys.stdin.isatty():
             raise typer.Exit(1)
 
 
-def play_lines(table: "Table", lines: Iterable[str], *, as_json: bool) -> bool:
+def is_quit(line: str) -> bool:
+    return line.strip().casefold() in ("quit", "exit")
+
+
+def _play_lines(table: "Table", lines: Iterable[str], *, as_json: bool) -> bool:
     """Play every line and print each answer at once. True if none was refused."""
+    from houserule.cli.replies import print_json, print_words
     from houserule.engine.syntax import is_blank
+    from houserule.table.reply import Reply
 
     all_played = True
     for number, line in enumerate(lines, 1):
         if is_blank(line):
             continue
+        if is_quit(line):
+            if as_json:
+                print_json(Reply({}, []))
+            break
         try:
             if _NOT_UTF8.search(line):
                 raise Refusal("This line is not UTF-8 text; save the script again with the encoding UTF-8.")
@@ -55,8 +69,5 @@ def play_lines(table: "Table", lines: Iterable[str], *, as_json: bool) -> bool:
             else:
                 print(f"Line {number}: {explain(error)}", file=sys.stderr)
         else:
-            if as_json:
-                print(json.dumps({"ok": True, "result": reply.result}), flush=True)
-            else:
-                print("\n".join(reply.lines), flush=True)
+            print_json(reply) if as_json else print_words(line, reply)
     return all_played

@@ -1,5 +1,6 @@
 """Playing the examples in a rule file: commands after `> `, and under each what must come of it."""
 
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,7 @@ from houserule.campaign.views import GM
 from houserule.engine import syntax
 from houserule.refusal import Refusal
 from houserule.rulebook.files import RuleFile, read_rule
+from houserule.rulebook.schema import RuleSpec
 from houserule.rules import LIBRARY
 from houserule.systems.common.switching import Switch
 from houserule.table.authoring.expectations import Expectation, read_expectation
@@ -23,13 +25,15 @@ class _Step:
     expectations: list[Expectation] = field(default_factory=list)
 
 
-def play_examples(filename: str, text: str) -> list[str]:
+def play_examples(filename: str, text: str, own: Mapping[str, str] = {}) -> list[str]:
     """The failures of a rule file's examples. A file that cannot be switched on raises `Refusal`."""
     file = read_rule(filename, text)
+    if not file.spec.example:
+        table_with(file, own).close()
     failures = []
     for number, example in enumerate(file.spec.example, 1):
         title = f" ({example.title})" if example.title else ""
-        with closing(table_with(file)) as table:
+        with closing(table_with(file, own)) as table:
             failures += [
                 f"{filename}, example[{number}]{title}: {failure}"
                 for failure in play_script(example.play, table)
@@ -37,27 +41,40 @@ def play_examples(filename: str, text: str) -> list[str]:
     return failures
 
 
-def table_with(file: RuleFile) -> Table:
-    """A new seeded game, with this rule and all that it needs switched on."""
-    table, spec = Table(seed=_SEED), file.spec
-    table.play(syntax.write("system", [spec.system]), GM)
-    if spec.id not in LIBRARY.core(spec.system):
+def table_with(file: RuleFile, own: Mapping[str, str] = {}) -> Table:
+    """A new seeded game, with this rule and all that it needs switched on.
+
+    `own` holds, by id, the text of rules that are not shipped and that this one may name.
+    """
+    spec, own = file.spec, {**own, file.spec.id: file.text}
+    table = Table(seed=_SEED)
+    try:
+        table.play(syntax.write("system", [spec.system]), GM)
+        if spec.id in LIBRARY.core(spec.system) and file.text == LIBRARY.file(spec.id).text:
+            return table
         path = file.name if file.name.casefold().endswith(".toml") else f"{file.name}.toml"
-        changes = " ".join(syntax.quote(f"+{name}") for name in (path, *_needs(file)))
-        try:
-            table.run(Switch(changes=changes, files={path: file.text}), f"rules {changes}")
-        except Refusal:
-            table.close()
-            raise
+        named = _reached(spec, own, "needs", "after", "includes")
+        files = {path: file.text} | {f"{id}.toml": own[id] for id in named if id in own and id != spec.id}
+        # A file that is switched off is checked and copied in all the same.
+        for sign, names in (("-", files), ("+", _reached(spec, own, "needs"))):
+            changes = " ".join(syntax.quote(sign + name) for name in names)
+            table.run(Switch(changes=changes, files=files), f"rules {changes}")
+    except Refusal:
+        table.close()
+        raise
     return table
 
 
-def _needs(file: RuleFile) -> list[str]:
-    needs = list(file.spec.needs)
-    for id in needs:
-        if id in LIBRARY.paths:
-            needs += [further for further in LIBRARY.file(id).spec.needs if further not in needs]
-    return [id for id in needs if id in LIBRARY.paths]
+def _reached(rule: RuleSpec, own: Mapping[str, str], *keys: str) -> list[str]:
+    """The rule, and every known rule that these keys lead to."""
+    reached = [rule.id]
+    for id in reached:
+        spec = rule if id == rule.id else LIBRARY.file(id, own).spec
+        named = dict.fromkeys(other for key in keys for other in getattr(spec, key))
+        reached += [
+            other for other in named if other not in reached and (other in own or other in LIBRARY.paths)
+        ]
+    return reached
 
 
 def play_script(text: str, table: Table) -> list[str]:

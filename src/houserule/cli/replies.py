@@ -1,0 +1,33 @@
+"""Printing the answer to one command, for a person or for a program."""
+
+import json
+import sys
+
+from houserule.cli.errors import printable
+from houserule.engine import syntax
+from houserule.table.reply import Reply
+from houserule.words import word
+
+
+def print_json(reply: Reply) -> None:
+    print(json.dumps({"ok": True, "result": reply.result}), flush=True)
+
+
+def print_words(line: str, reply: Reply) -> None:
+    # rich is slow to load, and `--json` never needs it.
+    from houserule.cli import screen, sheets
+
+    verb, console = word(syntax.split(line)[0].value), screen.console()
+    if verb == "show" and "kind" in reply.result:
+        screen.show(console, *sheets.sheet(reply.result))
+    elif verb == "help":
+        screen.show(console, *screen.glossary(reply.lines))
+    elif sys.stdout.isatty():
+        for text in reply.lines or ["Done."]:
+            # A row of an aligned table is not wrapped between its words.
+            console.print(screen.prose(text), soft_wrap="  " in text.strip())
+    else:
+        # A file gets each sentence on one line, to search and compare.
+        print(printable("\n".join(reply.lines or ["Done."])), flush=True)
+    for warning in reply.result.get("warnings", ()):
+        console.print(screen.plain(f"Warning: {warning}", "yellow"), soft_wrap=True)

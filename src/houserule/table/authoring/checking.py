@@ -1,0 +1,17 @@
+"""Everything that is wrong with a rule file."""
+
+from collections.abc import Mapping
+
+from houserule.refusal import Refusal
+from houserule.rulebook.files import FaultyRule
+from houserule.table.authoring.examples import play_examples
+
+
+def problems(filename: str, text: str, own: Mapping[str, str] = {}) -> list[str]:
+    """Its mistakes or, if it has none, the failures of its examples. `own` is as for `table_with`."""
+    try:
+        return play_examples(filename, text, own)
+    except FaultyRule as faulty:
+        return [str(mistake) for mistake in faulty.mistakes]
+    except Refusal as refusal:
+        return [str(refusal)]

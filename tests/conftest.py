@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from houserule import Game
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -15,3 +17,9 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs other people's files in ../shared/data, which the project does not carry")
     return folder
+
+
+@pytest.fixture
+def game():
+    with Game(seed=1) as new:
+        yield new

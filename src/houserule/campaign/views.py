@@ -71,7 +71,7 @@ def log_for(viewer: Viewer, entries: Iterable[LogEntry]) -> list[dict[str, Any]]
 
 
 def table_view(play: Play) -> dict[str, Any]:
-    """Everything on the table that `play.player` may see. A player gets their own sheet, and others' names."""
+    """Everything on the table that `play.player` may see. A player gets one sheet, and others' names."""
     table, is_gm = play.table, play.player is None
     return {
         "system": table.system,

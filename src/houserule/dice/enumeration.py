@@ -20,14 +20,21 @@ _Branch = tuple[tuple[int, ...], int]
 
 class TooManyOutcomes(Refusal):
     def __init__(self) -> None:
-        super().__init__(f"That has over {limits.OUTCOMES} outcomes, too many to count exactly; try fewer dice.")
+        super().__init__(
+            f"That has over {limits.OUTCOMES} outcomes, too many to count exactly; try fewer dice."
+        )
 
 
-def outcomes(run: Callable[[Dice], T], detail: Detail = "effects") -> Iterator[tuple[Fraction, T]]:
-    """Each result of `run` with its exact chance. It runs once for each class of totals, depth first."""
+def outcomes(
+    run: Callable[[Dice], T], detail: Detail = "effects", enough: int | None = None
+) -> Iterator[tuple[Fraction, T]]:
+    """Each result of `run` with its exact chance. It runs once for each class of totals, depth first.
+
+    Where several rolls add up an amount, all sums of `enough` or more count as one class.
+    """
     path: list[_Fork] = []
     for _ in range(limits.OUTCOMES):
-        result = run(_Enumerator(path, detail))
+        result = run(_Enumerator(path, detail, 0 if detail == "success" else enough))
         numerator = denominator = 1
         for fork in path:
             numerator *= fork.branches[fork.taken][1]
@@ -51,10 +58,11 @@ class _Fork:
 class _Enumerator(Dice):
     """Follows `path`, and extends it with the first branch of each fork that it has not met."""
 
-    def __init__(self, path: list[_Fork], detail: Detail) -> None:
+    def __init__(self, path: list[_Fork], detail: Detail, enough: int | None) -> None:
         super().__init__()
         self._path = path
         self._detail = detail
+        self._enough = enough
         self._depth = 0
 
     def _draw(self, formula: Formula, alike: Alike | None) -> Draw:
@@ -64,7 +72,7 @@ class _Enumerator(Dice):
     def roll_each(self, formula: Formula, scores: Sequence[Callable[[int], Score]]) -> list[int]:
         if self._detail == "faces":
             return super().roll_each(formula, scores)
-        totals = self._follow(lambda: _convolve(formula, scores, amounts=self._detail == "effects"))
+        totals = self._follow(lambda: _convolve(formula, scores, self._enough))
         self.draws += [Draw(formula.text, (), total) for total in totals]
         return list(totals)
 
@@ -86,7 +94,9 @@ def _classes(formula: Formula, alike: Alike | None) -> list[_Branch]:
     return list(classes.values())
 
 
-def _convolve(formula: Formula, scores: Sequence[Callable[[int], Score]], *, amounts: bool) -> list[_Branch]:
+def _convolve(
+    formula: Formula, scores: Sequence[Callable[[int], Score]], enough: int | None
+) -> list[_Branch]:
     """Add up independent rolls, so that 14 of them cost their distinct sums and not 20**14."""
     sums: dict[tuple[int, int, tuple[str, ...]], _Branch] = {(0, 0, ()): ((), 1)}
     classes = {
@@ -95,10 +105,11 @@ def _convolve(formula: Formula, scores: Sequence[Callable[[int], Score]], *, amo
     }
     for score in scores:
         so_far, sums = sums, {}
-        for (more, flag, mark), total, count in classes[score]:
+        for scored, total, count in classes[score]:
+            more, flag, mark = scored.amount, scored.flags, scored.marks
             for (amount, flags, marks), (totals, weight) in so_far.items():
                 key = (
-                    amount + more if amounts else 0,
+                    amount + more if enough is None else min(amount + more, enough),
                     flags | flag,
                     tuple(sorted(marks + mark)) if mark else marks,
                 )

@@ -3,7 +3,6 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -19,7 +18,7 @@ class Draw(Struct, frozen=True):
     total: int
 
 
-class Score(NamedTuple):
+class Score(Struct, frozen=True):
     """All that one roll of several contributes: amounts add up, flags are or-ed, and marks are collected."""
 
     amount: int = 0

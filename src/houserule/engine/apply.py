@@ -86,7 +86,7 @@ def _update_open_rolls(play: Play, before: AnyState) -> None:
         id: roll
         for id, roll in before.open_rolls.items()
         if play.table.rules is before.rules
-        and all([play.characters.get(one) == before.characters[one] for one in roll.involved])
+        and all(play.characters.get(one) == before.characters[one] for one in roll.involved)
     }
     if opened := play.opened:
         changes = events.encode(events.between(opened.before, play.characters))

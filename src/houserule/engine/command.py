@@ -1,4 +1,4 @@
-"""A command is declared once, as a class. Its parser, help, completion, schema and permission come from that."""
+"""A command is declared once, as a class, which gives its parser, help, schema and permission."""
 
 from dataclasses import dataclass
 from functools import cache

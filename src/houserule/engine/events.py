@@ -1,4 +1,7 @@
-"""What a command did to the state. A campaign is rebuilt from these, so a changed rule cannot rewrite history."""
+"""What a command did to the state.
+
+A campaign is rebuilt from these, so a changed rule cannot rewrite history.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar

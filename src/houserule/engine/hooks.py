@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from houserule.engine.play import Play
 
 
+class RuleFailure(Refusal):
+    """A rule is broken, as opposed to a command that the rules do not allow."""
+
+
 def read(play: "Play", rule: str, fact: Fact, scene: Scene) -> Any:
     """A fact's value, or None where the scene lacks what it reads."""
     play.work_left -= fact.work
@@ -26,8 +30,8 @@ def read(play: "Play", rule: str, fact: Fact, scene: Scene) -> Any:
         raise failure(rule, fault)
 
 
-def failure(rule: str, cause: object) -> Refusal:
-    return Refusal(
+def failure(rule: str, cause: object) -> RuleFailure:
+    return RuleFailure(
         f"The rule {rule} failed: {str(cause).rstrip('.')}. Mend it, or switch it off with `rules -{rule}`."
     )
 

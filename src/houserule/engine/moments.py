@@ -24,6 +24,11 @@ class Step(NamedTuple):
     value: Any
     scene: Scene
 
+    def mark(self, natural: int | None) -> str:
+        """Steps with equal marks do the same. What a step reads only when it acts may hang on the die."""
+        reads_later = self.effect.then or self.effect.lasts
+        return f"{self.effect.order} {self.value} {self.scene.get('item_id')} {reads_later and natural}"
+
 
 def plan(sheet: "Sheet[Any]", acting: Acting, scene: Scene) -> list[Step]:
     steps = []
@@ -59,9 +64,10 @@ def _act(sheet: "Sheet[Any]", step: Step, times: int) -> None:
     effect, source, value, scene = step
     play, why = sheet.play, label(effect, source)
     match effect.verb:
-        case "meter":
-            so_far = sheet.meter(effect.target) if effect.adds and sheet.has_meter(effect.target) else 0
-            sheet.set_meter(effect.target, so_far + value * (times if effect.adds else 1), why)
+        case "meter" if sheet.has_meter(effect.target):
+            # The stored value: bounds that this command has moved apply to the sum, not to its start.
+            so_far = sheet.base.meters.get(effect.target, sheet.meter(effect.target))
+            sheet.set_meter(effect.target, so_far + value * times if effect.adds else value, why)
         case "trait" if (
             item := sheet.base.items.get(scene.get("item_id"))
         ) and effect.target in play.book.traits:
@@ -78,7 +84,7 @@ def _act(sheet: "Sheet[Any]", step: Step, times: int) -> None:
         case "roll":
             if times > 1:
                 raise Refusal(
-                    f"{effect.rule} rolls dice too often for so long a time; let it pass in shorter steps."
+                    f"{effect.rule} rolls dice too often for so long a time; wait in shorter steps."
                 )
             die = play.roll(parse(value), sheet)
             sheet.say(f"{sheet.name} rolls {value} for {why}: {die}.")

@@ -173,8 +173,10 @@ class Play:
             self.note_chance(by, None)
         return total
 
-    def note_chance(self, by: Sheet[Any], success: bool | None, ago: int = 1) -> None:
-        self.chances.setdefault(by.id, []).append(Chance(len(self.dice.draws) - ago, success))
+    def note_chance(
+        self, by: Sheet[Any], success: bool | None, *, on_die: bool = False, ago: int = 1
+    ) -> None:
+        self.chances.setdefault(by.id, []).append(Chance(len(self.dice.draws) - ago, success, on_die))
 
     def say(self, text: str) -> None:
         self.lines.append(Line(text, text))

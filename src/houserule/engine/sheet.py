@@ -25,6 +25,10 @@ ROUND = 6
 _BRING_EFFECTS = frozenset({"conditions", "items", "abilities", "perks"})
 
 
+def _source(held: Held) -> Source:
+    return Source("condition", held.name, held.title, held.level, held.stat)
+
+
 class Sheet(Generic[C]):
     noun: ClassVar[str] = "a character"
     # What this character is to the facts of a scene.
@@ -74,7 +78,7 @@ class Sheet(Generic[C]):
 
     def sources(self) -> list[Source]:
         features = self.play.book.features
-        sources = [Source("condition", held.name, held.title, held.level, held.stat) for held in self.held()]
+        sources = [_source(held) for held in self.held()] if self.base.conditions else []
         for item in self.base.items.values():
             if ("item", word(item.plain_name)) in features and (
                 item.worn or item.heft is None or item.kind != "armor"
@@ -107,14 +111,14 @@ class Sheet(Generic[C]):
         return value if value > 0 else 0
 
     def fire(self, hook: str, about: Source | None = None, **facts: Any) -> None:
-        """Something happened. If it is `about` one item, ability or condition, the others of its kind stay out."""
+        """Something happened. If it is `about` one item, ability or condition, the others stay out."""
         acting = self.acting.get(hook, ())
         if about:
             own = [pair for pair in self.play.book.acting((about,)).get(hook, ()) if pair[1]]
             acting = (*(pair for pair in acting if not (pair[1] and pair[1].kind == about.kind)), *own)
         procedures = self.play.rules.moments.get(hook, ())
         if (acting or procedures) and self.role == "pc":
-            scene = self.scene(**facts)
+            scene = self.scene(about=about, **facts)
             moments.perform(self, moments.plan(self, acting, scene))
             for procedure in procedures:
                 procedure(self, scene)
@@ -159,7 +163,7 @@ class Sheet(Generic[C]):
                 self.say(
                     f"{self.name} gains {held.title}" + (f": {condition.help}" if condition.help else ".")
                 )
-            self.fire("starts", Source("condition", name, held.title, held.level, held.stat))
+            self.fire("starts", _source(held))
 
     def lose(self, title: str, override: Literal["lifted"] | None = None) -> None:
         was_in_force = self.has(title)
@@ -170,7 +174,7 @@ class Sheet(Generic[C]):
         )
         if was_in_force:
             self.say(f"{self.name} loses {title}.")
-            self.fire("ends", Source("condition", held.name, title, held.level, held.stat))
+            self.fire("ends", _source(held))
 
     def lose_all(self, name: str) -> None:
         for held in self.held():
@@ -216,9 +220,8 @@ class Sheet(Generic[C]):
         if not self.has_meter(name):
             raise Refusal(f"{what} is paid for in {name}, which is on no sheet; check the rules that are on.")
         if amount > self.meter(name):
-            raise Refusal(
-                f"{what} costs {amount} {name.replace('xp', 'XP')}, and {self.name} has {self.meter(name)}."
-            )
+            unit = name.replace("xp", "XP").removesuffix("s" * (amount == 1))
+            raise Refusal(f"{what} costs {amount} {unit}, and {self.name} has {self.meter(name)}.")
         self.set_meter(name, self.meter(name) - amount)
 
     def _within(self, name: str, value: float) -> float:

@@ -1,4 +1,7 @@
-"""What a campaign stores: base values only. Events name these fields, so one may be added but never renamed."""
+"""What a campaign stores: base values only.
+
+Events name these fields, so one may be added but never renamed.
+"""
 
 from typing import Any, Generic, Literal, TypeVar
 
@@ -65,6 +68,8 @@ class Chance(Struct, frozen=True):
 
     draw: int
     success: bool | None
+    # It is the game's own die, and not one for healing, depletion or the like.
+    on_die: bool = False
 
 
 class OpenRoll(Struct, frozen=True, kw_only=True):

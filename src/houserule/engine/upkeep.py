@@ -1,4 +1,4 @@
-"""What follows by itself: conditions start and end, meters keep within bounds, and timers run with the clock."""
+"""What follows by itself: conditions start and end, meters keep within bounds, and timers run."""
 
 from typing import Any
 

@@ -111,7 +111,7 @@ class Odds:
 
 
 def _merged(branches: Iterable[tuple[Fraction, Outcome]]) -> Branches:
-    """Rerolls that kept the same die lead to the same table, so each further one costs no more than the first."""
+    """Rerolls that kept the same die lead to the same table, so each costs no more than the first."""
     merged: dict[bytes, tuple[Fraction, Outcome]] = {}
     for chance, outcome in branches:
         key = msgspec.json.encode(outcome.state)

@@ -1,6 +1,6 @@
 """The rules that are on, compiled: for each hook, its effects in the order in which they act."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -75,7 +75,7 @@ class Trait:
 class Condition:
     rule: str
     name: str
-    # The name that it shares with its kin: "fatigue" for "fatigue-might".
+    # The name that the copies for each stat share.
     family: str
     help: str
     of: str
@@ -111,8 +111,8 @@ class Book:
     perks: dict[str, PerkSpec] = field(default_factory=dict)
     # Conditions that start or end by themselves, by whose they are.
     automatic: dict[str, list[Condition]] = field(default_factory=dict)
-    # Every name of a fact that some expression reads.
-    facts_read: set[str] = field(default_factory=set)
+    # The names of the facts that expressions read: those of each feature, and under None all the others.
+    reads: dict[tuple[FeatureKind, str] | None, set[str]] = field(default_factory=lambda: {None: set()})
     _acting: dict[tuple[Source, ...], Mapping[str, Acting]] = field(default_factory=dict)
 
     def acting(self, sources: tuple[Source, ...] = ()) -> Mapping[str, Acting]:
@@ -122,6 +122,13 @@ class Book:
                 self._acting.clear()
             found = self._acting[sources] = self._gather(sources)
         return found
+
+    def facts_read_by(self, sources: Iterable[Source]) -> set[str]:
+        """The facts that can matter to someone with these sources. Any condition may yet be gained."""
+        had = {source[:2] for source in sources}
+        return set().union(
+            *(read for key, read in self.reads.items() if not key or key[0] == "condition" or key in had)
+        )
 
     def all_effects(self, wanted: Callable[[Effect], bool] = lambda effect: True) -> list[Effect]:
         return [e for effects in (self.effects, *self.features.values()) for e in effects if wanted(e)]

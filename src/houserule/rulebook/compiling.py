@@ -41,7 +41,7 @@ def compile_book(
                     mistakes.append(Mistake(file.name, (key, place), str(error)))
         book.rules[id], book.figures[id] = file.spec, figures(file.spec, typed)
         names = Names(file.spec, known, book.figures[id], vocabulary)
-        compiler = EffectCompiler(file, names, numbering, book.facts_read)
+        compiler = EffectCompiler(file, names, numbering, book.reads[None])
         _Declarations(book, file.spec, compiler).compile()
         mistakes += compiler.mistakes
     if mistakes:
@@ -190,5 +190,7 @@ class _Declarations:
             self._feature(kind, word(spec.name), place, spec)
 
     def _feature(self, kind: FeatureKind, name: str, place: int, spec: Feature, stat: str = "") -> None:
+        self.compiler.facts_read = self.book.reads.setdefault((kind, name), set())
         effects = self.compiler.effects((kind, place, "effect"), spec.effect, stat, "", 1, **OWNER_FACTS)
         self.book.features.setdefault((kind, name), []).extend(effects)
+        self.compiler.facts_read = self.book.reads[None]

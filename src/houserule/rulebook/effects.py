@@ -42,7 +42,7 @@ class EffectCompiler:
         self.mistakes = list(file.mistakes)
         self._file = file
         self._numbering = numbering
-        self._facts_read = facts_read
+        self.facts_read = facts_read
         self._compiled = 0
 
     @contextmanager
@@ -60,7 +60,7 @@ class EffectCompiler:
         self, path: Path, source: str | float, scope: Mapping[str, Fact], kind: Kind | None
     ) -> Fact:
         with self.at(*path):
-            return compile_expression(source, _Watched(scope, self._facts_read), kind)
+            return compile_expression(source, _Watched(scope, self.facts_read), kind)
         return Fact(kind or "flag", lambda scene: 0)
 
     def text(
@@ -68,7 +68,7 @@ class EffectCompiler:
     ) -> Fact:
         """`check` tries the text at load, where it depends on parameters alone."""
         with self.at(*path):
-            compiled = compile_text(source, _Watched(scope, self._facts_read))
+            compiled = compile_text(source, _Watched(scope, self.facts_read))
             if compiled.constant:
                 check(compiled.read(Scene()))
             return compiled
@@ -83,7 +83,7 @@ class EffectCompiler:
         depth: int = 1,
         **own: Fact,
     ) -> list[Effect]:
-        """`inside` is the hook of effects that cannot name their own. An effect that can never act is dropped."""
+        """`inside` is the hook of effects that name none. One that can never act is dropped."""
         compiled = []
         for place, spec in enumerate(specs):
             with self.at(*path, place):

@@ -1,4 +1,4 @@
-"""Compile a rule's expressions into closures. Only the syntax handled here exists; nothing is evaluated as code."""
+"""Compile a rule's expressions into closures. Only the syntax handled here exists, and no code is run."""
 
 import ast
 import re
@@ -53,7 +53,7 @@ def compile_text(template: str, scope: Scope) -> Fact:
 
 
 def check_word(value: str, allowed: tuple[str, ...]) -> None:
-    """`allowed` may hold "addicted-*", for a family of conditions named after things."""
+    """`allowed` may hold "cursed-*", for a family of conditions named after things."""
     name = word(value)
     if allowed and not any(
         name == known or (known[-1:] == "*" and name.startswith(known[:-1])) for known in allowed

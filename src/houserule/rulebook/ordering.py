@@ -43,8 +43,8 @@ def check_sets(book: Book, before: Mapping[str, set[str]]) -> None:
     for (hook, one), (other_hook, other) in combinations(sorted(setters), 2):
         if hook == other_hook and one not in before[other] and other not in before[one]:
             raise Refusal(
-                f'{one} conflicts with {other}: both set {hook}. Give the one that should win after = ["{one}"] '
-                f'or after = ["{other}"].'
+                f"{one} conflicts with {other}: both set {hook}. Give the one that should win "
+                f'after = ["{one}"] or after = ["{other}"].'
             )
 
 
@@ -71,5 +71,6 @@ def check_cycles(book: Book) -> None:
         values = cycle.args[1]
         rules = ", ".join(sorted({rule for value in values for rule in owners[value]}))
         raise Refusal(
-            f"In {rules}, a value depends on itself: {' needs '.join(values)}. Use `value` for the number so far."
+            f"In {rules}, a value depends on itself: {' needs '.join(values)}. "
+            "Use `value` for the number so far."
         )

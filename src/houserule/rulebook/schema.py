@@ -169,7 +169,7 @@ class ChoiceSpec(Section):
 
 
 class AbilitySpec(Feature):
-    """What an ability of this name does. Its effects act while it is known; `using` is true when it is paid for."""
+    """What an ability of this name does while it is known. `using` is true when it is paid for."""
 
     attack: AttackSpec | None = None
     choose: ChoiceSpec | None = None

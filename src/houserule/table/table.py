@@ -72,7 +72,7 @@ class Table:
         return syntax.parse(line, verbs_of(system))
 
     def play(self, line: str, viewer: Viewer = TERMINAL, request: str | None = None) -> Reply:
-        """Play one line, or raise `Refusal`. A `request` that was already answered is answered again, and not played."""
+        """Play one line, or raise `Refusal`. A repeated `request` gets its first answer again."""
         command = self.parse(line)
         if not isinstance(command, TableCommand):
             return self.run(self.with_files(command, viewer), line.strip(), viewer, request)
@@ -101,7 +101,7 @@ class Table:
         request: str | None = None,
         shelf: Sequence[AnyEntry] = (),
     ) -> Reply:
-        """Apply a command as one undoable step, logged as `line`. `shelf` is content that comes in with it."""
+        """Apply a command as one undoable step, logged as `line`. `shelf` is content that it brings."""
 
         def step() -> Reply:
             state = before = self.campaign.state

@@ -2,14 +2,12 @@
 
 from typing import Annotated, Any
 
-from msgspec.structs import replace
-
 from houserule.content.records import Item
 from houserule.engine.command import Command, ItemName, Key, Result, Rolling, Someone, stated
 from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
 from houserule.refusal import Refusal
-from houserule.systems.common.items import ItemKeys, declared_traits, receive, take, wear
+from houserule.systems.common.items import ItemKeys, declared_traits, receive, take, wear, worn_if_first
 from houserule.words import listing, nearest
 
 Quantity = Annotated[int | None, Key("how many; all of them by default", low=1)]
@@ -37,9 +35,8 @@ class Give(ItemKeys, frozen=True, kw_only=True):
     def run(self, play: Play) -> Result:
         sheet = play.find(self.name, Sheet)
         item = self.applied_to(self._template(play), play.rules)
-        if self.worn is None and item.kind == "armor":
-            suited = any(held.worn and held.heft for held in sheet.base.items.values())
-            item = replace(item, worn=not suited or (item.heft is None and item.armor is not None))
+        if self.worn is None:
+            item = worn_if_first(sheet, item)
         if stock := play.rules.takes_over.get("stock"):
             item = stock(sheet, item, counted=self.quantity is not None)
         for key in self.extra:

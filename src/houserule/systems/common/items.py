@@ -138,6 +138,13 @@ def take(sheet: Sheet[Any], name: str, quantity: int | None) -> Item:
     return replace(item, quantity=quantity or item.quantity, worn=False)
 
 
+def worn_if_first(sheet: Sheet[Any], item: Item) -> Item:
+    """The first suit of armor is worn, and so is any Armor that is not a suit."""
+    suited = any(held.worn and held.heft for held in sheet.base.items.values())
+    adds_to_suit = item.heft is None and item.armor is not None
+    return replace(item, worn=item.kind == "armor" and (adds_to_suit or not suited))
+
+
 def wear(sheet: Sheet[Any], id: str) -> None:
     """One suit is worn at a time. Armor with no class is not a suit."""
     item = sheet.base.items[id]

@@ -21,10 +21,12 @@ def of(thing: str, path: str, kind: Kind, help: str, *needs: str, words: tuple[s
 
 def conditions_of(thing: str) -> Fact:
     def read(scene: Scene) -> tuple[str, ...]:
+        if not scene[thing].base.conditions:
+            return ()
         known = scene["play"].book.conditions
         return tuple(name for held in scene[thing].held() for name in (held.title, known[held.name].family))
 
-    return fact("list", "conditions held; `trauma` is there with any of `trauma-might` and its kin", read)
+    return fact("list", "conditions held; one for a stat is there both as NAME and as NAME-STAT", read)
 
 
 GAME_FACTS = {

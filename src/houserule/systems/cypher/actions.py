@@ -66,6 +66,7 @@ class Action:
         damage_effort: int = 0,
         unaware: bool = False,
         secret: bool = False,
+        always_rolled: bool = False,
     ) -> None:
         """`skills` apply by themselves; `named` count as if the player had named them."""
         self.pc, self.keys, self.kind, self.stat = pc, keys, kind, stat
@@ -93,6 +94,7 @@ class Action:
         self.full_cost = costs.sum_of(self.costs) if self.costs else 0
         self.die = parse(pc.adjust("die", "d20", **self.facts))
         self.secret = secret or keys.secret
+        self.always_rolled = always_rolled or keys.roll
 
     def _validate(self) -> None:
         pc, keys = self.pc, self.keys
@@ -164,7 +166,7 @@ class Action:
 
     def unrolled(self, roll: Roll) -> Verdict | None:
         """The verdict, if no die is needed. A secret roll is always made, or its absence would tell."""
-        if roll.base is None or self.secret or self.keys.roll:
+        if roll.base is None or self.secret or self.always_rolled:
             return None
         if roll.target == 0:
             return Verdict(None, True)
@@ -182,10 +184,7 @@ class Action:
         """`consequences`, in a form that can be compared."""
         if "rolled" not in self.acting:
             return ()
-        return tuple(
-            f"{step.effect.order} {step.value} {step.scene.get('item_id')} {(step.effect.then or step.effect.lasts) and verdict.natural}"
-            for step in self.consequences(roll, verdict, foe)
-        )
+        return tuple(step.mark(verdict.natural) for step in self.consequences(roll, verdict, foe))
 
     def refunds(self, verdict: Verdict) -> bool:
         return verdict.natural == MAJOR and verdict.success is not False and self.full_cost > 0
@@ -193,7 +192,7 @@ class Action:
     def throw(
         self, roll: Roll, foe: NpcSheet | None = None, follows: Callable[[Verdict], Hashable] | None = None
     ) -> Verdict:
-        """Roll the die. `follows` gives whatever else hangs on a verdict, so that odds can group the faces."""
+        """Roll the die. `follows` gives whatever else hangs on a verdict, so that odds can group faces."""
         self.declare(roll, foe)
         if verdict := self.unrolled(roll):
             return verdict
@@ -209,7 +208,7 @@ class Action:
             )
 
         verdict = roll.judge(self.play.roll(self.die, alike=alike))
-        self.play.note_chance(self.pc, verdict.success)
+        self.play.note_chance(self.pc, verdict.success, on_die=True)
         return verdict
 
     def special(self, verdict: Verdict) -> Literal["minor", "major"] | None:

@@ -1,7 +1,7 @@
 """A PC's attack: on one foe with one or more rolls, or on an area with one."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
@@ -18,7 +18,8 @@ from houserule.systems.cypher.actions import FUMBLE, Action, RollKeys
 from houserule.systems.cypher.characters import Known
 from houserule.systems.cypher.ranges import Ranges
 from houserule.systems.cypher.rolls import Roll, Verdict
-from houserule.systems.cypher.sheets import UNARMED, NpcSheet, PcSheet, is_ranged
+from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.weapons import UNARMED, is_ranged, skills_for
 from houserule.words import counted, word
 
 SPECIAL_DAMAGE = {17: 1, 18: 2, 19: 3, 20: 4}
@@ -53,11 +54,13 @@ class Attack(RollKeys, frozen=True, kw_only=True):
         for foe in foes:
             if foe.down:
                 play.warn(f"{foe.name} was already down.")
-        strike = _Strike(pc, self, area=self.area or len(foes) > 1)
-        return strike.on_area(foes) if strike.area else strike.on_one(foes[0])
+        strike = Strike(pc, self, area=self.area or len(foes) > 1)
+        return strike.on_area(foes) if strike.area else _Volley(strike, foes[0]).fire()
 
 
-class _Strike:
+class Strike:
+    """An attack, declared and priced."""
+
     def __init__(self, pc: PcSheet, keys: Attack, *, area: bool) -> None:
         self.pc, self.keys, self.play = pc, keys, pc.play
         self.area, self.pool = area, keys.pool
@@ -68,13 +71,12 @@ class _Strike:
             raise Refusal(
                 f"{weapon.name} cannot attack with {stat.title()}: melee is Might or Speed, ranged is Speed."
             )
-        skills = [weapon.plain_name, *([f"{weapon.heft} weapons"] if weapon.heft else [])]
         self.action = Action(
             pc,
             keys,
             "attack",
             stat,
-            skills=skills,
+            skills=skills_for(weapon),
             item=(self.id, weapon),
             abilities=abilities,
             damage_effort=keys.damage_effort,
@@ -82,7 +84,7 @@ class _Strike:
         self.more: list[tuple[str, Part]] = []
         if weapon.heft == "light":
             self.more.append(("ease", Part("light weapon", 1)))
-        if weapon.heft and weapon.heft not in pc.base.practiced and weapon.heft not in pc.practiced():
+        if not pc.is_practiced_with(weapon):
             self.more.append(("train", Part(f"unpracticed in {weapon.heft} weapons", -1)))
         if keys.distance:
             self.more += [("hinder", part) for part in self._range_steps()]
@@ -102,7 +104,7 @@ class _Strike:
                 [known],
             )
         if word(name) == UNARMED.name:
-            return "", UNARMED, []
+            return "", pc.unarmed(), []
         id, item = pc.find_item(name)
         if item.kind != "weapon" and item.damage is None:
             raise Refusal(
@@ -125,7 +127,7 @@ class _Strike:
         self.pc.whole("range_steps", total(parts), parts, past=past, **self.action.facts)
         return parts
 
-    def _effect(self, verdict: Verdict) -> str | None:
+    def effect(self, verdict: Verdict) -> str | None:
         """A hit takes the damage, unless the player asked for an effect that the die allows."""
         allowed = self.keys.effect and self.action.special(verdict)
         return allowed and ("minor" if "minor" in (allowed, self.keys.effect) else "major")
@@ -137,7 +139,7 @@ class _Strike:
             parts.append(
                 Part("Effort", effort * (AREA_DAMAGE_PER_EFFORT if self.area else DAMAGE_PER_EFFORT))
             )
-        if leading and (special := SPECIAL_DAMAGE.get(verdict.natural or 0)) and not self._effect(verdict):
+        if leading and (special := SPECIAL_DAMAGE.get(verdict.natural or 0)) and not self.effect(verdict):
             parts.append(Part(f"natural {verdict.natural}", 1 if action.impaired else special))
         damage = total(parts)
         armor = foe.armor() if self.pool in (None, "might") else 0
@@ -149,7 +151,7 @@ class _Strike:
             parts.append(Part("Armor" if blocked > 0 else "at least 0", -blocked))
         return parts
 
-    def _damage(self, foe: NpcSheet, roll: Roll, verdict: Verdict, effort: int, shots: int = 1) -> list[Part]:
+    def damage(self, foe: NpcSheet, roll: Roll, verdict: Verdict, effort: int, shots: int = 1) -> list[Part]:
         if not verdict.success:
             grazed = self.area and effort and (self.pool not in (None, "might") or not foe.armor())
             return [Part("Effort on a miss", 1)] if grazed else []
@@ -159,87 +161,13 @@ class _Strike:
             parts.append(Part(f"{counted(shots - 1, 'more shot')} of {each}", (shots - 1) * each))
         return parts
 
-    def _heading(self, foe: NpcSheet) -> str:
+    def heading(self, foe: NpcSheet) -> str:
         return f"{self.pc.name} attacks {foe.name} with {self.weapon.name}"
 
-    def _tell_damage(self, parts: list[Part], secret: bool) -> None:
+    def tell_damage(self, parts: list[Part], secret: bool) -> None:
         if parts and self.play.narrating:
             text = f"{total(parts)} damage" + (f" ({working(parts)})." if len(parts) > 1 else ".")
             self.play.whisper(text, f"{total(parts)} damage." if secret else text)
-
-    def on_one(self, foe: NpcSheet) -> Result:
-        action, play, effort = self.action, self.play, self.keys.damage_effort
-        volley = play.rules.takes_over.get("volley")
-        shots: list[int] = volley(self.pc, self.weapon) if volley else [1]
-        first = action.against(foe.defense_level(), foe, self.more)
-        later = (
-            action.against(foe.defense_level(), foe, self.more, with_effort=False)
-            if len(shots) > 1
-            else first
-        )
-        rolls = [first, *[later] * (len(shots) - 1)]
-        action.declare(first, foe)
-
-        @cache
-        def damage(verdict: Verdict, is_first: bool, count: int) -> list[Part]:
-            return self._damage(foe, first if is_first else later, verdict, effort * is_first, count)
-
-        @cache
-        def scorer(is_first: bool, count: int) -> Callable[[int], Score]:
-            def score(natural: int) -> Score:
-                roll = first if is_first else later
-                verdict = roll.judge(natural)
-                flags = _HIT * bool(verdict.success) | _REFUND * (is_first and action.refunds(verdict))
-                return Score(total(damage(verdict, is_first, count)), flags, action.marks(roll, verdict, foe))
-
-            return score
-
-        verdicts = self._verdicts(rolls, [scorer(place == 0, count) for place, count in enumerate(shots)])
-        # Every roll is judged against the table as it stood, so that the rolls are independent.
-        dealt = [damage(verdict, place == 0, shots[place]) for place, verdict in enumerate(verdicts)]
-        steps = [step for verdict in verdicts[1:] for step in action.consequences(later, verdict, foe)]
-        result = action.settle(self._heading(foe), first, verdicts[0], foe, self._effect(verdicts[0]))
-        if play.narrating:
-            self._tell_volley(later, verdicts, dealt)
-        moments.perform(self.pc, steps)
-        amount = sum(map(total, dealt))
-        foe.wound(amount)
-        hits = sum([count for count, verdict in zip(shots, verdicts, strict=True) if verdict.success])
-        result |= {
-            "success": hits > 0,
-            "damage": amount,
-            "damage_parts": dealt[0],
-            "shots": shots,
-            "hits": hits,
-        }
-        if len(shots) > 1:
-            result["dice"] = [verdict.natural for verdict in verdicts]
-            result["intrusion"] |= FUMBLE in result["dice"] or play.intrusion
-        return result
-
-    def _verdicts(self, rolls: list[Roll], scorers: list[Callable[[int], Score]]) -> list[Verdict]:
-        known = [self.action.unrolled(roll) for roll in rolls]
-        needed = [scorer for scorer, verdict in zip(scorers, known, strict=True) if verdict is None]
-        naturals = self.play.dice.roll_each(self.action.die, needed) if needed else []
-        verdicts = []
-        for roll, verdict in zip(rolls, known, strict=True):
-            if verdict is None:
-                verdict = roll.judge(naturals[-len(needed)])
-                self.play.note_chance(self.pc, verdict.success, ago=len(needed))
-                needed.pop()
-            verdicts.append(verdict)
-        return verdicts
-
-    def _tell_volley(self, later: Roll, verdicts: list[Verdict], dealt: list[list[Part]]) -> None:
-        self._tell_damage(dealt[0], self.action.secret)
-        if len(verdicts) > 1:
-            rolls = ", ".join(
-                f"{verdict.natural or 'no roll'} ({total(parts) if verdict.success else 'miss'})"
-                for verdict, parts in zip(verdicts[1:], dealt[1:], strict=True)
-            )
-            ending = f"{rolls}. {sum(map(total, dealt))} damage in all."
-            text = f"Further rolls need {later.target}: {ending}"
-            self.play.whisper(text, f"Further rolls: {ending}" if self.action.secret else text)
 
     def on_area(self, foes: list[NpcSheet]) -> Result:
         action, effort = self.action, self.keys.damage_effort
@@ -254,7 +182,7 @@ class _Strike:
             ]
 
         def damages(verdict: Verdict) -> list[list[Part]]:
-            return [self._damage(*each, effort) for each in zip(foes, rolls, verdicts(verdict), strict=True)]
+            return [self.damage(*each, effort) for each in zip(foes, rolls, verdicts(verdict), strict=True)]
 
         verdict = action.throw(
             rolls[lead],
@@ -263,16 +191,89 @@ class _Strike:
         )
         each, dealt = verdicts(verdict), damages(verdict)
         result = action.settle(
-            self._heading(foes[lead]), rolls[lead], verdict, foes[lead], self._effect(verdict)
+            self.heading(foes[lead]), rolls[lead], verdict, foes[lead], self.effect(verdict)
         )
         for place in sorted(range(len(foes)), key=lambda place: place != lead):
             if place != lead and self.play.narrating:
                 action.tell(f"And {foes[place].name}", rolls[place], each[place], None)
-            self._tell_damage(dealt[place], action.secret)
+            self.tell_damage(dealt[place], action.secret)
             foes[place].wound(total(dealt[place]))
         hits = sum(bool(verdict.success) for verdict in each)
         by_foe = {foe.name: total(parts) for foe, parts in zip(foes, dealt, strict=True)}
         return result | {"success": hits > 0, "hits": hits, "damage": sum(by_foe.values()), "targets": by_foe}
+
+
+class _Volley:
+    """An attack on one foe: one roll, unless a rule splits it into several. Only the first has the Effort.
+
+    Every roll is judged against the table as it stood, so the rolls are independent and odds can add them up.
+    """
+
+    def __init__(self, strike: Strike, foe: NpcSheet) -> None:
+        self.strike, self.action, self.foe = strike, strike.action, foe
+        split = strike.play.rules.takes_over.get("volley")
+        self.shots: list[int] = split(strike.pc, strike.weapon) if split else [1]
+        level = foe.defense_level()
+        self.first = self.later = self.action.against(level, foe, strike.more)
+        if len(self.shots) > 1:
+            self.later = self.action.against(level, foe, strike.more, with_effort=False)
+        self._damages: dict[tuple[Verdict, bool, int], list[Part]] = {}
+
+    def fire(self) -> Result:
+        strike, action, foe, shots = self.strike, self.action, self.foe, self.shots
+        action.declare(self.first, foe)
+        verdicts = self._roll()
+        dealt = [self._damage(verdict, place == 0, shots[place]) for place, verdict in enumerate(verdicts)]
+        steps = [step for verdict in verdicts[1:] for step in action.consequences(self.later, verdict, foe)]
+        result = action.settle(strike.heading(foe), self.first, verdicts[0], foe, strike.effect(verdicts[0]))
+        if strike.play.narrating:
+            self._tell(verdicts, dealt)
+        moments.perform(strike.pc, steps)
+        foe.wound(amount := sum(map(total, dealt)))
+        hits = sum([count for count, verdict in zip(shots, verdicts, strict=True) if verdict.success])
+        result.update(success=hits > 0, damage=amount, damage_parts=dealt[0], shots=shots, hits=hits)
+        if len(shots) > 1:
+            result["dice"] = [verdict.natural for verdict in verdicts]
+            result["intrusion"] |= FUMBLE in result["dice"] or strike.play.intrusion
+        return result
+
+    def _roll(self) -> list[Verdict]:
+        action, play = self.action, self.strike.play
+        rolls = [self.first] + [self.later] * (len(self.shots) - 1)
+        verdicts = [action.unrolled(roll) for roll in rolls]
+        needed = [place for place, verdict in enumerate(verdicts) if verdict is None]
+        # Rolls alike share one scorer, so that odds work out its faces once.
+        scorers: dict[tuple[bool, int], Callable[[int], Score]] = {}
+        kinds = [(place == 0, self.shots[place]) for place in needed]
+        each = [scorers.setdefault(kind, partial(self._score, *kind)) for kind in kinds]
+        for number, natural in enumerate(play.dice.roll_each(action.die, each)):
+            verdict = verdicts[needed[number]] = rolls[needed[number]].judge(natural)
+            play.note_chance(action.pc, verdict.success, on_die=True, ago=len(needed) - number)
+        return [verdict for verdict in verdicts if verdict]
+
+    def _score(self, is_first: bool, shots: int, natural: int) -> Score:
+        roll = self.first if is_first else self.later
+        verdict = roll.judge(natural)
+        flags = _HIT * bool(verdict.success) | _REFUND * (is_first and self.action.refunds(verdict))
+        damage = total(self._damage(verdict, is_first, shots)) if verdict.success else 0
+        return Score(damage, flags, self.action.marks(roll, verdict, self.foe))
+
+    def _damage(self, verdict: Verdict, is_first: bool, shots: int) -> list[Part]:
+        if (parts := self._damages.get(key := (verdict, is_first, shots))) is None:
+            roll, effort = (self.first, self.strike.keys.damage_effort) if is_first else (self.later, 0)
+            parts = self._damages[key] = self.strike.damage(self.foe, roll, verdict, effort, shots)
+        return parts
+
+    def _tell(self, verdicts: list[Verdict], dealt: list[list[Part]]) -> None:
+        self.strike.tell_damage(dealt[0], self.action.secret)
+        if len(verdicts) > 1:
+            rolls = ", ".join(
+                f"{verdict.natural or 'no roll'} ({total(parts) if verdict.success else 'miss'})"
+                for verdict, parts in zip(verdicts[1:], dealt[1:], strict=True)
+            )
+            ending = f"{rolls}. {sum(map(total, dealt))} damage in all."
+            text = f"Further rolls need {self.later.target}: {ending}"
+            self.strike.play.whisper(text, f"Further rolls: {ending}" if self.action.secret else text)
 
 
 COMMANDS = (Attack,)

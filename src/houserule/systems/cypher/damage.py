@@ -90,7 +90,7 @@ class Damage(Rolling, frozen=True, kw_only=True):
                 lowered = min(amount, sheet.pool_max(self.pool))
                 sheet.change(**{kind: so_far | {self.pool: so_far.get(self.pool, 0) + lowered}})
                 sheet.say(
-                    f"It is {kind}: {sheet.name}'s {self.pool.title()} holds {sheet.pool_max(self.pool)} at most."
+                    f"It is {kind}: their {self.pool.title()} holds {sheet.pool_max(self.pool)} at most."
                 )
         return amount
 

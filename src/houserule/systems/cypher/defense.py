@@ -10,11 +10,23 @@ from houserule.engine.play import Play
 from houserule.refusal import Refusal
 from houserule.systems.cypher.actions import Action, RollKeys
 from houserule.systems.cypher.damage import hurt
-from houserule.systems.cypher.rolls import Verdict
+from houserule.systems.cypher.rolls import Roll, Verdict
 from houserule.systems.cypher.sheets import NpcSheet, PcSheet
 
 GROUP_SIZE, GROUP_BONUS = 5, 2
 Attacker = Annotated[str, Key("the NPC who attacks", names="npc")]
+
+
+def failed_defense(
+    action: Action, roll: Roll, verdict: Verdict, foe: NpcSheet | None, base: list[Part]
+) -> list[Part]:
+    """The damage that a failed defense lets through, before Armor."""
+    parts = list(base)
+    if acting := action.acting.get("defense_damage"):
+        scene = action.scene(foe, difficulty=roll.base, roll=roll, verdict=verdict)
+        if (amount := adjust(action.play, acting, total(parts), scene, parts)) < 0:
+            parts.append(Part("at least 0", -amount))
+    return parts
 
 
 class Defend(RollKeys, frozen=True, kw_only=True):
@@ -55,17 +67,12 @@ class Defend(RollKeys, frozen=True, kw_only=True):
             foe.damage(base)
         if self.group:
             base.append(Part("group", GROUP_BONUS))
-        acting = action.acting.get("defense_damage")
 
         def damage(verdict: Verdict) -> list[Part]:
-            parts = [] if verdict.success else list(base)
-            if parts and acting:
-                scene = action.scene(foe, difficulty=level, roll=roll, verdict=verdict)
-                if (amount := adjust(play, acting, total(parts), scene, parts)) < 0:
-                    parts.append(Part("at least 0", -amount))
-            return parts
+            return [] if verdict.success else failed_defense(action, roll, verdict, foe, base)
 
-        verdict = action.throw(roll, foe, (lambda verdict: total(damage(verdict))) if acting else None)
+        varies = "defense_damage" in action.acting
+        verdict = action.throw(roll, foe, (lambda verdict: total(damage(verdict))) if varies else None)
         parts = damage(verdict)
         result = action.settle(
             f"{pc.name} defends against {foe.name}", roll, verdict, foe, action.special(verdict)

@@ -92,14 +92,12 @@ def _depletes(pc: PcSheet, item: Item) -> bool:
     highest, die = item.depletion.split("/")
     rolled = pc.play.roll(parse(die), pc, alike=lambda face: face <= int(highest))
     depleted = rolled <= int(highest)
-    pc.say(
-        f"Depletion {item.depletion}: rolled {rolled}, so {item.name} {'is depleted' if depleted else 'holds'}."
-    )
+    pc.say(f"Depletion {item.depletion}: rolled {rolled}, so it {'is depleted' if depleted else 'holds'}.")
     return depleted
 
 
 class Identify(RollKeys, frozen=True, kw_only=True):
-    """Work out what a cypher or artifact does: an Intellect task at 2 for a cypher, at its level for an artifact."""
+    """Work out what an item does: an Intellect task at 2 for a cypher, at its level for an artifact."""
 
     verb = "identify"
     topic = "Items"

@@ -8,7 +8,8 @@ from houserule.rulebook.vocabulary import Fact, Scene, fact
 from houserule.systems.common import vocabulary as common
 from houserule.systems.common.vocabulary import conditions_of, of
 from houserule.systems.cypher.rolls import ASSET_LIMIT
-from houserule.systems.cypher.sheets import PcSheet, is_ranged
+from houserule.systems.cypher.sheets import PcSheet
+from houserule.systems.cypher.weapons import is_ranged
 from houserule.words import word
 
 _TRACK = ("track", "track_steps")
@@ -117,6 +118,12 @@ _ACTION = {
     "roll.ranged": fact(
         "flag", "an attack with a ranged weapon", lambda s: "item" in s and is_ranged(s["item"])
     ),
+    "roll.unpracticed": fact(
+        "flag",
+        "an attack with a weapon that the PC is not practiced in",
+        lambda s: s["action"].kind == "attack" and not s["pc"].is_practiced_with(s["item"]),
+        "practice",
+    ),
     "roll.side": fact(
         "number",
         "-1 for a defense, else 1: what helps an attacker hinders a defender",
@@ -159,9 +166,15 @@ FACTS: dict[str, dict[str, Fact]] = {
         "cost.first": fact("flag", "the first Pool that this action pays from", "first"),
     },
     "effort cost": {"cost.effort": fact("number", "the cost of the Effort, with surcharges", "for_effort")},
-    "rest": {"rest": fact("word", "the rest, such as 10m", "rest")},
+    "rest": {
+        "rest.name": fact("word", "the rest, such as 10m", "rest"),
+        "rest.longest": fact(
+            "flag", "it is the last of the cycle", lambda s: s["rest"] == s["pc"].rests()[-1]
+        ),
+    },
     "reroll": {
         "reroll.natural": fact("number", "what the dice showed", "natural"),
+        "reroll.on_die": fact("flag", "it is the die of a task, attack or defense", "on_die"),
         "reroll.verb": fact("word", "the command that made the roll", "verb"),
     },
     "step": {"step": fact("word", "the step of advancement", "step")},

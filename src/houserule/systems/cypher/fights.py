@@ -13,7 +13,7 @@ from houserule.refusal import Refusal
 from houserule.systems.common.calls import call_on
 from houserule.systems.cypher.actions import Action, RollKeys
 from houserule.systems.cypher.sheets import NpcSheet, PcSheet
-from houserule.words import counted, listing
+from houserule.words import counted
 
 
 def standing_foes(play: Play) -> list[NpcSheet]:
@@ -80,7 +80,7 @@ class StartOrEnd(Rolling, frozen=True, kw_only=True):
         for pc in pcs:
             call_on(play, pc, Initiative.verb)
         play.whisper(
-            f"A fight begins. Roll for {listing(pc.name for pc in pcs)} with `initiative all`, then `next` gives each turn.",
+            "A fight begins. `initiative all` rolls for the party, and then `next` gives each turn.",
             "A fight begins: roll initiative.",
         )
 

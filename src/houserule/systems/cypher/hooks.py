@@ -24,6 +24,7 @@ HOOKS = {
     "edge_used": number("How much of that cost Edge takes off.", "pc", "pool", "cost", "effort cost"),
     # Damage dealt.
     "weapon_damage": in_force("A weapon's damage.", "pc", "item", printed=True),
+    "unarmed_class": setting("word", "The class that an unarmed attack counts as.", "pc", words=HEFTS),
     "attack_damage": number(
         "The damage of a PC's hit, with Effort and special rolls, before Armor.", *_RESULT, "shot"
     ),
@@ -83,6 +84,12 @@ HOOKS = {
     # Advancement.
     "starting_tier": number("A new PC's tier.", "pc"),
     "starting_effort": number("A new PC's Effort score.", "pc"),
+    "starting_points": number("The extra Pool points that a built PC divides.", "pc"),
+    "starting_picks": number("How many abilities a new PC picks.", "pc"),
+    "picks_meter": setting(
+        "word", "A meter that pays for each later tier's abilities, in place of the type's picks.", "pc"
+    ),
+    "skill_options": setting("list", "The skills that the builder suggests.", "pc"),
     "advance_steps": setting("list", "The steps that make a tier.", "pc"),
     "other_advance_steps": setting("list", "The steps that may replace one of them.", "pc"),
     "advancement_xp": setting("word", "The meter that holds XP for advancement.", "pc"),

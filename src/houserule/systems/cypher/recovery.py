@@ -12,7 +12,7 @@ from houserule.refusal import Refusal
 from houserule.systems.common.calls import call_on
 from houserule.systems.common.housekeeping import wait
 from houserule.systems.cypher.actions import Action, RollKeys
-from houserule.systems.cypher.sheets import RESTS, PcSheet
+from houserule.systems.cypher.sheets import PcSheet
 from houserule.words import DAY, choose, listing, read_whole, word
 
 DAYS_PER_POINT_WHEN_ACTIVE = 3
@@ -65,7 +65,7 @@ def _take_rest(pc: PcSheet) -> str:
     if rest not in waiting:
         raise Refusal(f"{pc.name} has no {rest} rest left in this cycle; take {listing(waiting, 'or')}.")
     # The longest rest starts a new day, and so a new cycle.
-    is_last = rest == (pc.adjust("rests", RESTS) or RESTS)[-1]
+    is_last = rest == pc.rests()[-1]
     pc.change(rests=() if is_last else (*pc.base.rests, rest))
     return rest
 

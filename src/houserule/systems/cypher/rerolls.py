@@ -65,7 +65,7 @@ class Reroll(Rolling, frozen=True, kw_only=True):
         chance = roll.chances[self.roll - 1] if self.roll else next(failed, roll.chances[0])
         old = roll.draws[chance.draw]
 
-        cost = roller.whole("reroll_cost", 1, natural=old.total, verb=roll.verb)
+        cost = roller.whole("reroll_cost", 1, natural=old.total, verb=roll.verb, on_die=chance.on_die)
         command = _take_back(play, roll)
         if not play.supposing:
             play.sheet(payer.id).spend("xp", cost, "A reroll")

@@ -1,7 +1,8 @@
 """A PC's roll: the steps that make its difficulty, and what each face of the die means."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from houserule.engine.explain import Part, total, within, working
 
@@ -11,7 +12,7 @@ EFFORT_LIMIT = 6
 SKILL_STEPS = {"inability": -1, "practiced": 0, "trained": 1, "specialized": 2}
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True):
     """`natural` is None where no die was rolled, and `success` where there was no difficulty."""
 
     natural: int | None
@@ -91,7 +92,9 @@ def assemble(base: Part | None, offers: list[tuple[str, Part]]) -> Roll:
         steps.append(Part(part.source, -part.amount))
     steps += by_verb["hinder"]
     reached, start = total(steps), base.amount if base else 0
-    roll = Roll(steps, start if base else None, start - reached, bonuses, total(bonuses) if bonuses else 0, offered)
+    roll = Roll(
+        steps, start if base else None, start - reached, bonuses, total(bonuses) if bonuses else 0, offered
+    )
     if base:
         if reached < 0:
             steps.append(Part("at least 0", -reached))

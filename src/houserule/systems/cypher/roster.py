@@ -163,7 +163,8 @@ _NPC_KEYS = (*_FIGURES, "rank", "abilities", "side", "hidden")
 class Set(SheetKeys, frozen=True, kw_only=True):
     """The GM's override of any value on a sheet, the meters of rules too.
 
-    might=3 sets the points and might_max the maximum. Conditions follow as after spending, not as after damage.
+    might=3 sets the points and might_max the maximum.
+    Conditions follow as after spending, not as after damage.
     """
 
     verb = "set"

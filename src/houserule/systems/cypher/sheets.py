@@ -16,14 +16,13 @@ from houserule.refusal import Refusal
 from houserule.rulebook.book import Source
 from houserule.systems.common.views import common_view
 from houserule.systems.cypher.characters import Known, Npc, Pc
+from houserule.systems.cypher.weapons import UNARMED, WEAPON_DAMAGE, class_for, is_ranged
 from houserule.words import counted, unknown, word
 
 TRACK = ("hale", "impaired", "debilitated", "dead")
 RESTS = ("action", "10m", "1h", "10h")
-WEAPON_DAMAGE: dict[Heft, int] = {"light": 2, "medium": 4, "heavy": 6}
 # Also what each level of Speed Effort costs more in that armor.
 ARMOR: dict[Heft, int] = {"light": 1, "medium": 2, "heavy": 3}
-UNARMED = Item(name="unarmed", kind="weapon", heft="light", stat="might")
 # Values of the sheet that effects can change as they change a meter.
 METERS = (*STATS, "xp", "steps")
 
@@ -41,20 +40,6 @@ def _prepared(sheet: Sheet[Any], item: Item) -> Item:
     if item.kind == "armor" and item.heft is None and item.armor is None:
         return replace(item, heft="light")
     return replace(item, form=item.form or "manifest") if item.kind == "cypher" else item
-
-
-def class_for(damage: int) -> Heft:
-    return (
-        "light"
-        if damage <= WEAPON_DAMAGE["light"]
-        else "medium"
-        if damage < WEAPON_DAMAGE["heavy"]
-        else "heavy"
-    )
-
-
-def is_ranged(weapon: Item) -> bool:
-    return weapon.range not in ("", "immediate")
 
 
 class PcSheet(Sheet[Pc]):
@@ -93,8 +78,10 @@ class PcSheet(Sheet[Pc]):
         self.change(points=self.base.points | {stat: max(0, points)})
 
     def tidy(self) -> None:
+        base = self.base
+        lowered = base.lasting or base.permanent or "pool_max" in self.acting
         for stat in STATS:
-            if self.base.points[stat] > (ceiling := self.pool_max(stat)):
+            if base.points[stat] > (ceiling := self.pool_max(stat) if lowered else base.maximum[stat]):
                 self.set_points(stat, ceiling)
 
     @contextmanager
@@ -150,13 +137,15 @@ class PcSheet(Sheet[Pc]):
     def empty_pools(self) -> int:
         return list(self.base.points.values()).count(0)
 
-    def steps_down(self) -> int:
+    def steps_down(self, steps: tuple[str, ...] = ()) -> int:
         """Empty Pools and direct steps. Three empty Pools kill, however long the track."""
-        last, empty = len(self.track_steps()) - 1, self.empty_pools()
+        if not (empty := self.empty_pools()) and not self.base.steps:
+            return 0
+        last = len(steps or self.track_steps()) - 1
         return last if empty == len(STATS) else min(last, empty + self.base.steps)
 
     def track(self) -> str:
-        steps, place = self.track_steps(), self.steps_down()
+        place = self.steps_down(steps := self.track_steps())
         for effect, source in self.acting.get("track", ()):
             if (floor := evaluate(self.play, effect, source, self.scene())) is not None:
                 if word(floor) not in steps:
@@ -182,9 +171,12 @@ class PcSheet(Sheet[Pc]):
         if self.down:
             raise Refusal(f"{self.name} is {self.track()} and cannot act; they need healing first.")
 
+    def rests(self) -> tuple[str, ...]:
+        return tuple(word(str(rest)) for rest in self.adjust("rests", RESTS)) or RESTS
+
     def next_rests(self) -> list[str]:
         """The rests not yet taken in this cycle, in order."""
-        rests: tuple[str, ...] = self.adjust("rests", RESTS) or RESTS
+        rests = self.rests()
         return [rest for rest in rests if rest not in self.base.rests] or list(rests)
 
     # Armor and weapons.
@@ -226,10 +218,22 @@ class PcSheet(Sheet[Pc]):
             parts.append(Part(weapon.name, damage))
         return self.whole("weapon_damage", damage, parts, item=weapon)
 
+    def unarmed(self) -> Item:
+        heft = self.adjust("unarmed_class", UNARMED.heft)
+        return replace(UNARMED, heft=heft) if heft != UNARMED.heft and heft in HEFTS else UNARMED
+
     def first_weapon(self) -> tuple[str, Item]:
-        return next(
-            ((id, item) for id, item in self.base.items.items() if item.kind == "weapon"), ("", UNARMED)
-        )
+        for id, item in self.base.items.items():
+            if item.kind == "weapon":
+                return id, item
+        return "", self.unarmed()
+
+    def is_practiced_with(self, weapon: Item) -> bool:
+        """In its class, or in a skill of its own name."""
+        if weapon.heft is None or weapon.heft in self.base.practiced or weapon.name == UNARMED.name:
+            return True
+        skill = self.skill(weapon.plain_name)
+        return (skill is not None and skill[1] == "practiced") or weapon.heft in self.practiced()
 
     def prepare(self, item: Item) -> Item:
         item = _prepared(self, item)

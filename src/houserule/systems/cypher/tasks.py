@@ -148,7 +148,7 @@ def _score(action: Action) -> tuple[int, Result]:
 
 
 class Clash(Rolling, frozen=True, kw_only=True):
-    """One NPC attacks another: a player rolls for the attacker, at the defender's level and without Effort."""
+    """One NPC attacks another: a player rolls for it, at the defender's level and without Effort."""
 
     verb = "clash"
     topic = "Fights"

@@ -66,7 +66,8 @@ class Award(Command, frozen=True, kw_only=True):
 class Intrude(Command, frozen=True, kw_only=True):
     """A GM intrusion: 1 XP to the PC and 1 to another of their choice, or they pay 1 XP to refuse it.
 
-    With several PCs it is a group intrusion, which pays 1 each. `call intrude NAME` leaves the choice to the player.
+    With several PCs it is a group intrusion, which pays 1 each.
+    `call intrude NAME` leaves the choice to the player.
     """
 
     verb = "intrude"

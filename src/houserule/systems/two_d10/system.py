@@ -65,8 +65,8 @@ def _review(before: Play, after: Play) -> None:
         for stat, score in pc.base.stats.items():
             if score not in scores:
                 raise Refusal(
-                    f"Stats would run from {scores.start} to {scores.stop - 1}, and {pc.name}'s {stat} is {score}; "
-                    "change it first."
+                    f"Stats would run from {scores.start} to {scores.stop - 1}, "
+                    f"and {pc.name}'s {stat} is {score}; change it first."
                 )
     bonuses = [after.adjust("stat_bonus", score, score=score) for score in scores[-2:]]
     if len(bonuses) == 2 and bonuses[1] <= bonuses[0]:

@@ -1,0 +1,212 @@
+"""Buying, selling and bargaining."""
+
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from houserule.engine.command import Command, ItemName, Key, PcName, Result, Rolling
+from houserule.engine.explain import Part, total, working
+from houserule.engine.play import Play
+from houserule.engine.system import Procedure
+from houserule.refusal import Refusal
+from houserule.rulebook.vocabulary import in_force
+from houserule.rules.shwa.vendors import RULE, Place, Vendor, as_vendor, find_vendor, stock, vendors
+from houserule.systems.common.inventory import described
+from houserule.systems.common.items import receive, take, worn_if_first
+from houserule.systems.cypher.actions import Action, RollKeys
+from houserule.systems.cypher.sheets import PcSheet
+from houserule.words import listing, word
+
+VendorName = Annotated[str, Key("a vendor", names="npc")]
+
+
+def _tell(vendor: Vendor, text: str, percent: list[Part]) -> None:
+    explained = f"{text} ({working(percent)}{f' = {total(percent)}' if len(percent) > 1 else ''}%)."
+    vendor.npc.play.whisper(explained, f"{text}." if vendor.shop.secret else explained)
+
+
+class Deal(Rolling, frozen=True, kw_only=True):
+    topic = "Shops"
+    access = "owner"
+    positional = ("name", "vendor", "item")
+    of_rules = (RULE,)
+
+    name: PcName
+    vendor: VendorName
+    item: ItemName
+    quantity: Annotated[int, Key("how many", low=1)] = 1
+
+
+class Buy(Deal, frozen=True, kw_only=True):
+    """Buy from a vendor."""
+
+    verb = "buy"
+    example = "buy Mara Gwen stimpak quantity=2"
+
+    def run(self, play: Play) -> Result:
+        pc, vendor = play.find(self.name, PcSheet), find_vendor(play, self.vendor)
+        _, item = vendor.npc.find_item(self.item)
+        if item.price is None:
+            raise Refusal(f"{vendor.name} has no price on {item.name}; the GM can `alter` it with price=.")
+        if not item.traits.get("unlimited"):
+            take(vendor.npc, self.item, self.quantity)
+        traits = {name: value for name, value in item.traits.items() if name != "unlimited"}
+        item, price = (
+            replace(item, quantity=self.quantity, traits=traits),
+            vendor.asks(pc, item, self.quantity),
+        )
+        _tell(
+            vendor,
+            f"{pc.name} buys {described(item)} from {vendor.name} for {price}",
+            vendor.markup(pc, item),
+        )
+        pc.spend("caps", price, described(item))
+        if vendor.shop.purse is not None:
+            vendor.change(purse=vendor.shop.purse + price)
+        receive(pc, worn_if_first(pc, item))
+        return {"price": price}
+
+
+class Sell(Deal, frozen=True, kw_only=True):
+    """Sell to a vendor."""
+
+    verb = "sell"
+    example = "sell Mara Gwen machete"
+
+    def run(self, play: Play) -> Result:
+        pc, vendor = play.find(self.name, PcSheet), find_vendor(play, self.vendor)
+        item = take(pc, self.item, self.quantity)
+        if not vendor.takes(item):
+            only = (
+                f"buys only things tagged {listing(vendor.shop.buys, 'or')}"
+                if item.form != "subtle"
+                else "buys objects"
+            )
+            raise Refusal(f"{vendor.name} {only}, and so not {item.name}.")
+        if item.price is None:
+            raise Refusal(f"{item.name} has no base price; the GM can `alter` it with price=.")
+        price = vendor.pays(pc, item, self.quantity)
+        if (purse := vendor.shop.purse) is not None:
+            if price > purse:
+                raise Refusal(f"That would fetch {price} caps, and {vendor.name} has {purse}; sell less.")
+            vendor.change(purse=purse - price)
+        _tell(
+            vendor,
+            f"{pc.name} sells {described(item)} to {vendor.name} for {price}",
+            vendor.markdown(pc, item),
+        )
+        pc.set_meter("caps", pc.meter("caps") + price)
+        shelves = vendor.npc.base.items.values()
+        if not any(
+            held.traits.get("unlimited") and word(held.name) == word(item.plain_name) for held in shelves
+        ):
+            receive(vendor.npc, item)
+        return {"price": price}
+
+
+class Bargain(RollKeys, frozen=True, kw_only=True):
+    """Haggle with a vendor, once a day: an Intellect task of barter against their level."""
+
+    verb = "bargain"
+    topic = "Shops"
+    example = "bargain Mara Gwen"
+    positional = ("name", "vendor")
+    of_rules = (RULE,)
+
+    vendor: VendorName
+
+    def run(self, play: Play) -> Result:
+        pc, vendor = play.find(self.name, PcSheet), find_vendor(play, self.vendor)
+        if pc.done_today(f"bargain {vendor.npc.id}"):
+            raise Refusal(f"{pc.name} has already bargained with {vendor.name} today; try again tomorrow.")
+        action = Action(pc, self, "task", "intellect", named=["barter"])
+        result = action.resolve(f"{pc.name} bargains with {vendor.name}", vendor.npc.base.level)
+        pc.do_today(f"bargain {vendor.npc.id}")
+        if result["success"]:
+            pc.do_today(f"bargain won {vendor.npc.id}")
+            play.say(f"{vendor.name} gives {pc.name} better prices today.")
+        return result
+
+
+class Rapport(Command, frozen=True, kw_only=True):
+    """Set how well a vendor likes a PC."""
+
+    verb = "rapport"
+    topic = "Shops"
+    example = "rapport Mara Gwen 2"
+    positional = ("name", "vendor", "rank")
+    of_rules = (RULE,)
+
+    name: PcName
+    vendor: VendorName
+    rank: Annotated[int, Key("the rank of rapport")]
+
+    def run(self, play: Play) -> Result:
+        pc, vendor = play.find(self.name, PcSheet), find_vendor(play, self.vendor)
+        if self.rank > (most := play.book.figures[RULE]["most_rapport"]):
+            raise Refusal(f"Rapport runs from 0 to {most}, not {self.rank}.")
+        vendor.change(rapport=vendor.shop.rapport | {pc.id: self.rank})
+        play.say(f"{pc.name}'s rapport with {vendor.name} is {self.rank}.")
+        return {"rank": self.rank}
+
+
+class Prices(Command, frozen=True, kw_only=True):
+    """List what a vendor asks of a PC, and would pay them."""
+
+    verb = "prices"
+    topic = "Shops"
+    example = "prices Mara Gwen"
+    access = "owner"
+    positional = ("name", "vendor")
+    of_rules = (RULE,)
+
+    name: PcName
+    vendor: VendorName
+
+    def run(self, play: Play) -> Result:
+        pc, vendor = play.find(self.name, PcSheet), find_vendor(play, self.vendor)
+        offer = _offer(pc, vendor, secrets=play.player is None)
+        play.say(
+            f"{vendor.name} sells: {listing(f'{name} {price}' for name, price in offer['asks'].items())}."
+        )
+        play.say(
+            f"{vendor.name} buys: {listing(f'{name} {price}' for name, price in offer['pays'].items())}."
+        )
+        return offer
+
+
+def _offer(pc: PcSheet, vendor: Vendor, secrets: bool) -> dict[str, Any]:
+    priced = [item for item in vendor.npc.base.items.values() if item.price is not None]
+    wanted = (item for item in pc.base.items.values() if item.price is not None and vendor.takes(item))
+    offer = {
+        "asks": {item.name: vendor.asks(pc, item) for item in priced},
+        "left": {item.name: item.quantity for item in priced if not item.traits.get("unlimited")},
+        "pays": {item.name: vendor.pays(pc, item) for item in wanted},
+        "can_bargain": not pc.done_today(f"bargain {vendor.npc.id}"),
+    }
+    if secrets or not vendor.shop.secret:
+        offer |= {"markup": total(vendor.markup(pc)), "markdown": total(vendor.markdown(pc))}
+    return offer
+
+
+def _view(sheet: Any, secrets: bool) -> dict[str, Any]:
+    if isinstance(sheet, PcSheet):
+        return {"vendors": {vendor.name: _offer(sheet, vendor, secrets) for vendor in vendors(sheet.play)}}
+    if vendor := as_vendor(sheet):
+        keys = ("markup", "markdown", "buys", "markdowns", "purse", "secret")
+        return {"vendor": {key: getattr(vendor.shop, key) for key in keys}}
+    return {}
+
+
+PROCEDURE = Procedure(
+    RULE,
+    (Place, Buy, Sell, Bargain, Rapport, Prices),
+    hooks={
+        "markup": in_force(
+            "A vendor's markup for a PC, in percent. The vendor is `foe`.", "pc", "item", "foe"
+        ),
+        "markdown": in_force("A vendor's markdown for a PC, in percent.", "pc", "item", "foe"),
+    },
+    takes_over={"stock": stock},
+    view=_view,
+)

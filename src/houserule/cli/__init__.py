@@ -23,8 +23,9 @@ def main() -> None:
     except Exception as error:
         if not isinstance(error, BrokenPipeError):
             print(explain(error), file=sys.stderr)
-        # Python flushes once more as it exits, and would complain if the output is what failed.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, OSError):
+            # Python flushes once more as it exits, and would complain if the output is what failed.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
 
 

@@ -38,6 +38,9 @@ class KeyHelp(NamedTuple):
     names: str = ""
     gm_only: bool = False
 
+    def typed_for(self, command: type[Command]) -> str:
+        return self.key.upper() if self.key in command.positional else f"{self.key}="
+
 
 def keys_of(command: type[Command], rules: Ruleset | None = None) -> list[KeyHelp]:
     """The command's own keys, and then those that the rules in force add to it."""
@@ -167,7 +170,7 @@ def _verb(command: type[Command], rules: Ruleset, viewer: Viewer) -> Reply:
     if command.access == "gm" and not viewer.is_gm:
         raise Refusal(f"Only the GM can use {command.verb}; `help` lists your verbs.")
     keys = [key for key in keys_of(command, rules) if viewer.is_gm or not key.gm_only]
-    shown = {key.key.upper() if key.key in command.positional else f"{key.key}=": key.help for key in keys}
+    shown = {key.typed_for(command): key.help for key in keys}
     off = [] if rules.offers(command) else [str(rules.switched_off(command.verb, command.of_rules))]
     return reply(
         {"usage": usage(command), "example": command.example, "keys": {key.key: key.help for key in keys}},

@@ -127,5 +127,5 @@ def _play(step: _Step, table: Table) -> list[str]:
             sheet = expectation.sheet
             expectation.check(table.play(syntax.write("show", [sheet]), GM).result if sheet else result)
         except Refusal as refusal:
-            failures.append(f"expected {expectation.text}, but: {refusal}")
+            failures.append(f"expected {expectation.text}, but {str(refusal).replace('There ', 'there ', 1)}")
     return failures

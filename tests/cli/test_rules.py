@@ -1,0 +1,131 @@
+import pytest
+
+from houserule.rulebook.effects import VERBS
+from houserule.rulebook.schema import EffectSpec
+from houserule.rules import LIBRARY
+from houserule.table.authoring.checking import problems
+from houserule.table.authoring.describing import describe
+from houserule.table.authoring.templates import new_rule
+from houserule.table.authoring.wording import effect_in_words, in_words
+
+HEAD = 'format = 1\nsummary = "Mine."\n'
+
+
+def test_list_has_every_shipped_rule_once(shell):
+    listed = [
+        line.split()[0] for line in shell("rules", "list").out.splitlines() if line[:2] == "  " != line[2:4]
+    ]
+    assert sorted(listed) == sorted(LIBRARY.paths)
+
+
+def test_show_gives_parameters_effects_rulings_and_credit(shell):
+    told = " ".join(shell("rules", "show", "Fatigue").out.split())
+    for part in ("ends_above", "Default: 0.75", "hinder it by steps", "Rulings", "Credit: Dean M. Lewis"):
+        assert part in told
+
+
+def test_a_description_names_the_verbs_and_keys_that_a_rule_adds():
+    assert describe(LIBRARY.file("milestones")).sections["Verbs"][0].name.startswith("milestone ")
+    assert describe(LIBRARY.file("armor-wear")).sections["Keys"][0].name == "repair="
+
+
+@pytest.mark.parametrize(
+    ("expression", "words"),
+    [
+        ("roll.stat == 'might' and tier >= 2", 'the roll\'s stat is "might" and tier is at least 2'),
+        ("a and (b or not c)", "a is true and (b is true or c is false)"),
+        ("2 * (a + b)", "2 × (a + b)"),
+        ("stress // 5", "stress / 5 rounded down"),
+        ("1 <= tier < 3", "1 is at most tier and tier is below 3"),
+        ("item.class != ''", "the item's class is not blank"),
+        ("a = = b", "a = = b"),
+    ],
+)
+def test_an_expression_in_words(expression, words):
+    assert in_words(expression) == words
+
+
+@pytest.mark.parametrize(
+    ("amount", "words"),
+    [
+        (-2, "Take 2 from xp."),
+        ("-min(a, 1)", "Take the least of a and 1 from xp."),
+        ("-1 + a", "Add -1 + a to xp."),
+    ],
+)
+def test_only_a_whole_negative_is_told_as_a_loss(amount, words):
+    assert effect_in_words(EffectSpec(meter="xp", add=amount), {}) == words
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_every_verb_of_the_rule_language_has_words(verb):
+    keys = {verb: "marker"} | ({"add": 1} if verb in ("meter", "trait") else {})
+    assert "marker" in effect_in_words(EffectSpec(**keys), {})
+
+
+@pytest.mark.parametrize("system", LIBRARY.systems)
+def test_a_new_rule_passes_its_check_and_can_be_switched_on(shell, system):
+    assert shell("rules", "new", "Last Stand", "--system", system).status == 0
+    assert (
+        shell("rules", "check", "last-stand.toml").out
+        == "last-stand.toml: no mistakes, and 1 example passed.\n"
+    )
+    assert "last-stand" in shell("play", script=f"system {system}\nrules +last-stand.toml").out
+
+
+def test_new_never_overwrites(shell, tmp_path):
+    (tmp_path / "mine.toml").write_bytes(b"precious")
+    run = shell("rules", "new", "mine")
+    assert (run.status, (tmp_path / "mine.toml").read_bytes()) == (1, b"precious")
+    assert "already exists" in run.err
+
+
+@pytest.mark.parametrize("id", ["../up", "cypher-core", ""])
+def test_new_refuses_an_id_that_cannot_be_one(shell, tmp_path, id):
+    assert shell("rules", "new", id).status == 1
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("id", ["fatigue", "harsh-fumbles", "flat-effort"])
+def test_a_copy_passes_the_examples_of_its_source(id):
+    draft = new_rule("mine", LIBRARY.file(id))
+    assert 'id = "mine"' in draft.text
+    assert problems("mine.toml", draft.text) == []
+
+
+def test_a_copy_under_another_id_is_told_that_it_loses_the_procedure(shell):
+    assert "procedure" in shell("rules", "new", "mine", "--from", "milestones").out
+    assert "procedure" not in shell("rules", "new", "milestones", "--from", "milestones").out
+    assert "procedure" not in shell("rules", "new", "tired", "--from", "fatigue").out
+
+
+def test_check_lists_every_mistake(shell, tmp_path):
+    effects = '[[effect]]\non = "rol"\nease = 1\n' * 60 + '[[effect]]\non = "roll"\nease = "teir"\n'
+    (tmp_path / "bad.toml").write_text(f'{HEAD}id = "bad"\ntitel = "x"\n{effects}', encoding="utf-8")
+    run = shell("rules", "check", "bad.toml")
+    assert run.status == 1
+    for part in ("did you mean title?", "effect[60].on", "did you mean tier?", "bad.toml: 62 problems."):
+        assert part in run.out
+
+
+def test_check_finds_a_needed_rule_beside_the_file(shell, tmp_path):
+    (tmp_path / "dread.toml").write_text(
+        f'{HEAD}id = "dread"\nmeter = [{{ name = "dread" }}]', encoding="utf-8"
+    )
+    panic = 'id = "panic"\nneeds = ["dread"]\nexample = [{ play = "> pc Mara\\nMara:dread=0" }]'
+    (tmp_path / "panic.toml").write_text(HEAD + panic, encoding="utf-8")
+    assert shell("rules", "check", "panic.toml").status == 0
+
+
+def test_check_goes_on_to_the_next_file(shell):
+    shell("rules", "new", "good")
+    run = shell("rules", "check", "missing.toml", "good.toml")
+    assert run.status == 1
+    assert "There is no file missing.toml" in run.out
+    assert "good.toml: no mistakes" in run.out
+
+
+def test_a_changed_core_file_does_not_pass_for_the_shipped_one():
+    text = LIBRARY.file("cypher-core").text
+    assert problems("cypher-core.toml", text) == []
+    assert "choose another" in problems("cypher-core.toml", text.replace("asset = 1", "asset = 2"))[0]

@@ -1,0 +1,75 @@
+import re
+
+RULE = """
+format = 1
+id = "dread"
+summary = "A meter."
+meter = [{ name = "dread", start = 3, max = 10 }, { name = "old_debts" }]
+effect = [{ on = "created", say = "\\u001b[2J{name} arrives" }]
+"""
+
+
+def sheet(shell, script):
+    run = shell("play", script=script)
+    assert run.err == ""
+    return re.sub(r"[█░ ]+", " ", run.out)
+
+
+def test_a_pc(shell):
+    shown = sheet(
+        shell,
+        """pc Mara might=14 might_edge=1 descriptor=Tough
+        give Mara mail kind=armor class=medium
+        give Mara rope quantity=2
+        skill Mara climbing trained
+        damage Mara 6
+        condition Mara dazed
+        note Mara owes the ferryman
+        show Mara""",
+    )
+    for line in (
+        "Mara, tier 1 Tough",
+        "Might 10/14, Edge 1",
+        "Armor 2 (Speed Effort costs 2 more a level)",
+        "Conditions dazed Every task is hindered.",
+        "Skills climbing (trained)",
+        "mail medium armor, worn",
+        "rope ×2",
+        "Notes 1. owes the ferryman",
+    ):
+        assert line in shown
+
+
+def test_an_npc(shell):
+    shown = sheet(shell, "npc Thug level=3 armor=1 attack_level=4 hidden=true\ndamage Thug 5\nshow Thug")
+    for line in (
+        "Thug, level 3",
+        "hidden",
+        "Health 5/9",
+        "Attack level 4, 3 damage",
+        "Defense level 3, Armor 1",
+    ):
+        assert line in shown
+
+
+def test_a_2d10_character(shell):
+    shown = sheet(
+        shell, "system 2d10\npc Kai\nstat Kai grit 7\nskill Kai pistols 5\ntag Kai sniper\nshow Kai"
+    )
+    for line in ("Stats grit 7 (+3)", "Skills pistols (5)", "Tags sniper"):
+        assert line in shown
+
+
+def test_a_rules_meters_are_shown_and_its_control_characters_are_not(shell, tmp_path):
+    (tmp_path / "dread.toml").write_text(RULE, encoding="utf-8")
+    shown = sheet(shell, "rules +dread.toml\npc Mara\nshow Mara")
+    assert "Dread 3/10" in shown
+    assert "Old debts 0" in shown
+    assert "Mara arrives" in shown
+    assert "\x1b" not in shown
+
+
+def test_names_are_never_markup(shell):
+    shown = sheet(shell, "pc [/red]:smile:\ngive [/red]:smile: [bold]axe kind=gear\nshow [/red]:smile:")
+    assert "[/red]:smile:, tier 1" in shown
+    assert "Items [bold]axe" in shown

@@ -2,37 +2,29 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
+from houserule.campaign import schema
 from houserule.refusal import Refusal
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"Hrul")
-_WAIT_SECONDS = 10
+# How long a command waits for another program to finish writing.
+WAIT_SECONDS = 10
 
-_SCHEMA = (
-    """CREATE TABLE entry (
-        id INTEGER PRIMARY KEY, at TEXT NOT NULL, kind TEXT NOT NULL, player TEXT, command TEXT NOT NULL,
-        lines TEXT NOT NULL, dice TEXT NOT NULL, events TEXT NOT NULL, undo INTEGER, redo INTEGER
-    )""",
-    "CREATE TABLE snapshot (entry INTEGER PRIMARY KEY, state TEXT NOT NULL)",
-    "CREATE TABLE shelf (id TEXT PRIMARY KEY, entries TEXT NOT NULL)",
-    "CREATE TABLE request (id TEXT PRIMARY KEY, reply TEXT NOT NULL)",
-    "CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
-)
-
+_FOREIGN = "is not a Houserule campaign; choose another file"
+_DAMAGED = "is damaged, and was left as it is; open a backup instead"
 _CAUSES = {
-    sqlite3.SQLITE_NOTADB: "is not a Houserule campaign; choose another file",
-    sqlite3.SQLITE_CORRUPT: "is damaged, and was left as it is; open a backup instead",
-    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full; nothing was changed, so free some space and try again",
-    sqlite3.SQLITE_READONLY: "is read-only; nothing was changed, so make it writable or copy it elsewhere",
+    sqlite3.SQLITE_NOTADB: _FOREIGN,
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full; nothing was changed, so free some space",
+    sqlite3.SQLITE_READONLY: "is read-only; nothing was changed, so make it and its folder writable",
+    sqlite3.SQLITE_READONLY_DBMOVED: "was moved or replaced while open; nothing was changed, so open it again",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened; check that its folder exists and that you can write there",
     sqlite3.SQLITE_BUSY: "is held by another program; nothing was changed, so try again",
-    sqlite3.SQLITE_IOERR: "could not be read or written; nothing was changed, so check the disk and its free space",
+    sqlite3.SQLITE_IOERR: "could not be read or written; nothing was changed, so check the disk's free space",
 }
 
 
@@ -43,14 +35,20 @@ class Database:
         self.path = path
         self.name = path.name if path else "The campaign"
         with self.explaining():
+            if path and path.exists() and _is_foreign(path):
+                raise Refusal(f"{self.name} {_FOREIGN}.")
             self._connection = sqlite3.connect(
-                path or ":memory:", timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                path.absolute() if path else ":memory:",
+                timeout=WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
-        try:
-            self._prepare()
-        except Refusal:
-            self.close()
-            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
 
     def close(self) -> None:
         self._connection.close()
@@ -61,6 +59,45 @@ class Database:
 
     def value(self, query: str, *values: object) -> Any:
         return next((row[0] for row in self.rows(query, *values)), None)
+
+    def format(self) -> int:
+        """0 for a file with nothing in it yet. Another program's file, or a newer format, is refused."""
+        query = "SELECT * FROM pragma_page_count, pragma_application_id, pragma_user_version"
+        pages, application, version = self.rows(query)[0]
+        if application != schema.APPLICATION_ID and (application or version or pages > 1):
+            raise Refusal(f"{self.name} {_FOREIGN}.")
+        if application and version < 1:
+            raise self.damaged()
+        if version > (newest := schema.newest_format()):
+            raise Refusal(
+                f"{self.name} has format {version}, and this Houserule reads up to {newest}; upgrade it."
+            )
+        return int(version)
+
+    def check(self) -> None:
+        """Read every page and every seal, which takes as long as the campaign is large."""
+        if self.value("PRAGMA integrity_check(1)") != "ok":
+            raise self.damaged()
+        with self.explaining():
+            for table in schema.SEALED:
+                for row in self._connection.execute(f"SELECT * FROM {table}"):
+                    self._unseal(row)
+
+    def insert(self, table: schema.Sealed, *row: object) -> int:
+        """Add a row with its seal, which this returns."""
+        seal = schema.seal(row)
+        self.rows(f"INSERT INTO {table} VALUES ({'?, ' * len(row)}?)", *row, seal)
+        return seal
+
+    def select(self, table: schema.Sealed, clauses: str, *values: object) -> list[Any]:
+        """Whole rows, each checked against its seal."""
+        with self.explaining():
+            return [self._unseal(row) for row in self.rows(f"SELECT * FROM {table} {clauses}", *values)]
+
+    def copy_to(self, other: "Database") -> None:
+        """The copy is of one moment, whoever is writing."""
+        with other.explaining():
+            self._connection.backup(other._connection)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -73,31 +110,41 @@ class Database:
             if self._connection.in_transaction:
                 self.rows("ROLLBACK")
 
+    def damaged(self) -> Refusal:
+        return Refusal(f"{self.name} {_DAMAGED}.")
+
     @contextmanager
     def explaining(self) -> Iterator[None]:
         try:
             yield
+        except sqlite3.ProgrammingError as error:
+            raise Refusal(f"{self.name} cannot be used: {str(error).rstrip('.')}.")
         except sqlite3.Error as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"cannot be used: {error}")
-            raise Refusal(f"{self.name} {cause}.")
-        except (msgspec.MsgspecError, LookupError):
-            raise Refusal(f"{self.name} {_CAUSES[sqlite3.SQLITE_CORRUPT]}.")
+            code = getattr(error, "sqlite_errorcode", 0)
+            # What is left, such as a missing table or text that is not text, means that the file is not as written.
+            raise Refusal(f"{self.name} {_CAUSES.get(code) or _CAUSES.get(code & 0xFF, _DAMAGED)}.")
+        except OSError as error:
+            raise Refusal(f"{self.name} cannot be used: {error.strerror}.")
+        except (msgspec.MsgspecError, LookupError, UnicodeDecodeError):
+            raise self.damaged()
 
-    def _prepare(self) -> None:
-        self.rows("PRAGMA synchronous = EXTRA")
-        if self.value("PRAGMA page_count") == 0:
-            with self.transaction():
-                # Another program may have got here first.
-                if not self.value("PRAGMA application_id"):
-                    for statement in (
-                        *_SCHEMA,
-                        f"PRAGMA application_id = {APPLICATION_ID}",
-                        f"PRAGMA user_version = {FORMAT}",
-                    ):
-                        self.rows(statement)
-        if self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise Refusal(f"{self.name} {_CAUSES[sqlite3.SQLITE_NOTADB]}.")
-        if (version := self.value("PRAGMA user_version")) > FORMAT:
-            raise Refusal(
-                f"{self.name} has format {version}, and this Houserule reads up to {FORMAT}; upgrade it."
-            )
+    def _unseal(self, row: Any) -> Any:
+        if schema.seal(row[:-1]) != row[-1]:
+            raise self.damaged()
+        return row
+
+
+def _is_foreign(path: Path) -> bool:
+    """Merely opening another program's database can finish its last write, so this only glances at it."""
+    if not path.is_file():
+        return True
+    if not path.stat().st_size:
+        return False
+    # SQLite takes the host of a network share only as part of the path.
+    address = path.absolute().as_uri().replace("file://", "file:////").replace("file://///", "file:///")
+    with closing(sqlite3.connect(f"{address}?immutable=1", uri=True)) as glance:
+        try:
+            return bool(glance.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID)
+        except sqlite3.DatabaseError:
+            # It may be halfway through a write. Opening it in earnest waits for that, or says what is wrong.
+            return False

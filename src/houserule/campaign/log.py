@@ -1,7 +1,7 @@
 """A campaign: an append-only log of commands, dice and events, from which the state is rebuilt."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from houserule.campaign.database import Database
+from houserule.campaign.files import prepare
 from houserule.content.records import AnyEntry
 from houserule.dice.sources import Draw
 from houserule.engine import events
@@ -20,8 +21,12 @@ from houserule.refusal import Refusal
 
 # Opening replays this many entries at most, however long the log.
 SNAPSHOT_EVERY = 100
+# A request that is sent again comes within seconds, so only the latest replies are kept.
+KEPT_REPLIES = 1_000
 
 Kind = Literal["command", "undo", "redo"]
+
+_LINES = msgspec.json.Decoder(list[Line])
 
 
 class LogEntry(NamedTuple):
@@ -44,6 +49,25 @@ class _Head(NamedTuple):
     id: int = 0
     undo: int | None = None
     redo: int | None = None
+    seal: int = 0
+
+
+class _Row(NamedTuple):
+    id: int
+    at: str
+    kind: Kind
+    player: str | None
+    command: str
+    lines: str
+    dice: str
+    events: str
+    undo: int | None
+    redo: int | None
+    seal: int
+
+    @property
+    def head(self) -> _Head:
+        return _Head(self.id, self.undo, self.redo, self.seal)
 
 
 class Campaign:
@@ -53,8 +77,9 @@ class Campaign:
         self.state: AnyState = State()
         self._head = _Head()
         try:
+            prepare(self.database)
             self.catch_up()
-        except Refusal:
+        except BaseException:
             self.database.close()
             raise
 
@@ -63,18 +88,22 @@ class Campaign:
         return self._head.id
 
     def catch_up(self) -> None:
-        """Take in whatever another program has appended."""
-        database, since = self.database, self._head.id
-        if (database.value("SELECT max(id) FROM entry") or 0) == since:
+        """Take in whatever another program has written, or a backup that was copied over the file."""
+        database = self.database
+        latest = database.rows("SELECT id, seal FROM entry ORDER BY id DESC LIMIT 1") or [(0, 0)]
+        if latest[0] == (self._head.id, self._head.seal):
             return
+        database.format()
         with database.explaining():
-            state: object = self.state
-            for entry, text in database.rows("SELECT entry, state FROM snapshot WHERE entry > ?", since):
-                since, state = entry, msgspec.json.decode(text)
-            rows = database.rows("SELECT id, undo, redo, events FROM entry WHERE id >= ? ORDER BY id", since)
-            later = [event for id, _, _, text in rows if id > since for event in events.decode(text)]
-            self.state = self._library.restore(events.replay(state, later))
-            self._head = _Head(*rows[-1][:3])
+            since, state = 0, _json(State())
+            for entry, text, _ in database.select("snapshot", ""):
+                since, state = entry, text
+            rows = self._rows("WHERE id >= ? ORDER BY id", since)
+            if (since and not rows) or any(row.id != id for id, row in enumerate(rows, since or 1)):
+                raise database.damaged()
+            later = [event for row in rows if row.id > since for event in events.decode(row.events)]
+            self.state = self._library.restore(events.replay(msgspec.json.decode(state), later))
+            self._head = rows[-1].head if rows else _Head()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -82,6 +111,8 @@ class Campaign:
         before = self.state, self._head
         try:
             with self.database.transaction():
+                # A newer Houserule may have migrated the file since it was opened here.
+                self.database.format()
                 self.catch_up()
                 yield
         except BaseException:
@@ -98,7 +129,14 @@ class Campaign:
     ) -> None:
         changes, id = events.between(self.state, after), self._head.id + 1
         head = _Head(id, id, None) if changes else self._head._replace(id=id)
-        self._insert(head, "command", after, changes, command, lines, draws, player)
+        self._insert(
+            LogEntry(id, _now(), "command", player, command, list(lines)), head, after, changes, draws
+        )
+
+    def retell(self, entries: Iterable[LogEntry]) -> None:
+        """Append the entries of another log, as history that changes nothing and cannot be undone."""
+        for entry in entries:
+            self._insert(entry, self._head._replace(id=self._head.id + 1), self.state)
 
     def undo(self) -> str:
         """Returns the command that was taken back."""
@@ -113,76 +151,57 @@ class Campaign:
         id = self._head.id + 1
         return self._reverse(target, "redo", _Head(id, id, self._head_before(target).redo))
 
+    def entries(self, last: int | None = None) -> list[LogEntry]:
+        """The whole log, or its last entries, oldest first."""
+        rows = self._rows("ORDER BY id DESC LIMIT ?", -1 if last is None else last)
+        with self.database.explaining():
+            return [LogEntry(*row[:5], _LINES.decode(row.lines)) for row in reversed(rows)]
+
+    def _rows(self, clauses: str, *values: object) -> list[_Row]:
+        return [_Row(*row) for row in self.database.select("entry", clauses, *values)]
+
     def _head_before(self, id: int) -> _Head:
-        return next(
-            (
-                _Head(*row)
-                for row in self.database.rows("SELECT id, undo, redo FROM entry WHERE id = ?", id - 1)
-            ),
-            _Head(),
-        )
+        with self.database.explaining():
+            return self._rows("WHERE id = ?", id - 1)[0].head if id > 1 else _Head()
 
     def _reverse(self, target: int, kind: Kind, head: _Head) -> str:
         with self.database.explaining():
-            command, text = self.database.rows("SELECT command, events FROM entry WHERE id = ?", target)[0]
-            changes = events.reverse(events.decode(text))
+            row = self._rows("WHERE id = ?", target)[0]
+            changes = events.reverse(events.decode(row.events))
             after = self._library.restore(events.replay(self.state, changes))
         said = "Took back" if kind == "undo" else "Did again"
-        line = Line(f"{said}: {command}", f"The GM {said.lower()} a command.")
-        self._insert(head, kind, after, changes, command, [line], (), None)
-        return str(command)
+        line = Line(f"{said}: {row.command}", f"The GM {said.lower()} a command.")
+        self._insert(LogEntry(head.id, _now(), kind, None, row.command, [line]), head, after, changes)
+        return row.command
 
     def _insert(
         self,
+        entry: LogEntry,
         head: _Head,
-        kind: Kind,
         after: AnyState,
-        changes: list[events.Event],
-        command: str,
-        lines: Sequence[Line],
-        draws: Sequence[Draw],
-        player: str | None,
+        changes: Sequence[events.Event] = (),
+        draws: Sequence[Draw] = (),
     ) -> None:
-        at = datetime.now(UTC).isoformat(timespec="seconds")
-        row = (
-            head.id,
-            at,
-            kind,
-            player,
-            command,
-            _json(lines),
-            _json(draws),
-            events.encode(changes),
-            head.undo,
-            head.redo,
+        told = entry.at, entry.kind, entry.player, entry.command, _json(entry.lines)
+        seal = self.database.insert(
+            "entry", head.id, *told, _json(draws), events.encode(changes), head.undo, head.redo
         )
-        self.database.rows("INSERT INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
         if head.id % SNAPSHOT_EVERY == 0:
             self.database.rows("DELETE FROM snapshot")
-            self.database.rows("INSERT INTO snapshot VALUES (?, ?)", head.id, _json(after))
-        self.state, self._head = after, head
-
-    def entries(self, last: int | None = None) -> list[LogEntry]:
-        """The whole log, or its last entries, oldest first."""
-        query = "SELECT id, at, kind, player, command, lines FROM entry ORDER BY id DESC LIMIT ?"
-        with self.database.explaining():
-            return [
-                LogEntry(id, at, kind, player, command, msgspec.json.decode(lines, type=list[Line]))
-                for id, at, kind, player, command, lines in reversed(
-                    self.database.rows(query, -1 if last is None else last)
-                )
-            ]
+            self.database.insert("snapshot", head.id, _json(after))
+        self.state, self._head = after, head._replace(seal=seal)
 
     def shelve(self, entries: Sequence[AnyEntry]) -> str:
         """Store content beside the state. It is in force only while the state lists the id that this returns."""
         text = _json(entries)
         id = hashlib.sha256(text.encode()).hexdigest()[:16]
-        self.database.rows("INSERT OR IGNORE INTO shelf VALUES (?, ?)", id, text)
+        if not self.database.rows("SELECT 1 FROM shelf WHERE id = ?", id):
+            self.database.insert("shelf", id, text)
         return id
 
     def shelf(self, id: str) -> list[AnyEntry]:
         with self.database.explaining():
-            text = self.database.rows("SELECT entries FROM shelf WHERE id = ?", id)[0][0]
+            text = self.database.select("shelf", "WHERE id = ?", id)[0][1]
             return msgspec.json.decode(text, type=list[AnyEntry])
 
     def setting(self, key: str) -> str | None:
@@ -198,7 +217,12 @@ class Campaign:
         return reply
 
     def keep_reply(self, request: str, reply: str) -> None:
-        self.database.rows("INSERT INTO request VALUES (?, ?)", request, reply)
+        self.database.rows("INSERT INTO request (id, reply) VALUES (?, ?)", request, reply)
+        self.database.rows("DELETE FROM request WHERE place <= last_insert_rowid() - ?", KEPT_REPLIES)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def _json(value: object) -> str:

@@ -1,0 +1,48 @@
+"""The tables of a campaign file, and the steps that bring an older file up to date.
+
+Any change to what is stored, in a table or in the JSON inside one, needs a new format and so a step here.
+"""
+
+import zlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, get_args
+
+import msgspec
+
+if TYPE_CHECKING:
+    from houserule.campaign.database import Database
+
+APPLICATION_ID = int.from_bytes(b"Hrul")
+
+# The tables whose last column is a seal.
+Sealed = Literal["entry", "snapshot", "shelf"]
+SEALED: tuple[Sealed, ...] = get_args(Sealed)
+
+
+def seal(row: tuple[object, ...]) -> int:
+    """SQLite notices damage to its own structure, but would read a flipped digit as another number."""
+    return zlib.crc32(msgspec.json.encode(row))
+
+
+def _first_tables(database: "Database") -> None:
+    for statement in (
+        """CREATE TABLE entry (
+            id INTEGER PRIMARY KEY, at TEXT NOT NULL, kind TEXT NOT NULL, player TEXT, command TEXT NOT NULL,
+            lines TEXT NOT NULL, dice TEXT NOT NULL, events TEXT NOT NULL, undo INTEGER, redo INTEGER,
+            seal INTEGER NOT NULL
+        )""",
+        "CREATE TABLE snapshot (entry INTEGER PRIMARY KEY, state TEXT NOT NULL, seal INTEGER NOT NULL)",
+        "CREATE TABLE shelf (id TEXT PRIMARY KEY, entries TEXT NOT NULL, seal INTEGER NOT NULL)",
+        "CREATE TABLE request (place INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, reply TEXT NOT NULL)",
+        "CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        f"PRAGMA application_id = {APPLICATION_ID}",
+    ):
+        database.rows(statement)
+
+
+# Step N turns format N into format N + 1. An empty file has format 0, so a new campaign takes every step.
+STEPS: tuple[Callable[["Database"], None], ...] = (_first_tables,)
+
+
+def newest_format() -> int:
+    return len(STEPS)

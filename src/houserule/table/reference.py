@@ -1,3 +1,96 @@
-"""Searching the content."""
+"""Searching and reading the content."""
 
-COMMANDS = ()
+from typing import TYPE_CHECKING, Annotated
+
+from houserule.campaign.views import Viewer
+from houserule.content import search
+from houserule.content.records import AnyEntry
+from houserule.engine.command import Key
+from houserule.refusal import Refusal
+from houserule.systems.cypher.building.learning import helps
+from houserule.table.reply import Reply, TableCommand, reply
+from houserule.words import nearest, quoted, unknown, word
+
+if TYPE_CHECKING:
+    from houserule.table.table import Table
+
+_GM_SECTIONS = ("creatures", "tables")
+
+
+class _Reference(TableCommand, frozen=True, kw_only=True):
+    topic = "The table"
+    access = "anyone"
+
+    in_: Annotated[search.Section | None, Key("only this part of the content")] = None
+
+    def sections(self, viewer: Viewer) -> list[str]:
+        if self.in_ in _GM_SECTIONS and not viewer.is_gm:
+            raise Refusal(f"Only the GM can look up {self.in_}.")
+        wanted = [self.in_] if self.in_ else search.SECTIONS
+        return [section for section in wanted if viewer.is_gm or section not in _GM_SECTIONS]
+
+
+class Search(_Reference, frozen=True, kw_only=True):
+    """Search the campaign's abilities, character options, items, creatures and tables.
+
+    Players find no creatures or tables. `read` shows one entry whole.
+    """
+
+    verb = "search"
+    example = "search armor in=abilities"
+    positional = ("words",)
+
+    words: Annotated[str, Key("what to look for; everything by default", form="text")] = ""
+    count: Annotated[int, Key("how many to list", low=1, high=1_000)] = 15
+
+    def at(self, table: "Table", viewer: Viewer) -> Reply:
+        play, sections = table.look(viewer), self.sections(viewer)
+        known = helps(play)
+        found = search.search(play.content, self.words, sections, known)
+        shown = [_heading(entry, known) for entry in found[: self.count]]
+        lines = ["{name} ({section}): {summary}".format(**entry).removesuffix(": ") for entry in shown]
+        if len(found) > len(shown):
+            lines.append(f"And {len(found) - len(shown)} more; add words, in= or count=.")
+        elif not found:
+            close = nearest(self.words, (entry.name for entry in search.search(play.content, "", sections)))
+            lines.append(
+                f"Nothing matches {quoted(self.words)}" + (f"; did you mean {close[0]}?" if close else ".")
+            )
+        return reply({"total": len(found), "found": shown}, *lines)
+
+
+class Read(_Reference, frozen=True, kw_only=True):
+    """Read one entry of the content whole."""
+
+    verb = "read"
+    example = "read Bash"
+    positional = ("entry",)
+
+    entry: Annotated[str, Key("its name", form="text")]
+
+    def at(self, table: "Table", viewer: Viewer) -> Reply:
+        play, sections = table.look(viewer), self.sections(viewer)
+        readable = [entry for entry in play.content.entries if search.section_of(entry) in sections]
+        if not (found := [entry for entry in readable if word(entry.name) == word(self.entry)]):
+            raise unknown("entry named", self.entry, (entry.name for entry in readable))
+        known, entries, lines = helps(play), [], []
+        for entry in found:
+            paragraphs = search.paragraphs(entry, known)
+            if entry.section == "abilities":
+                paragraphs.append(_how_applied(entry, known))
+            entries.append(_heading(entry, known) | {"paragraphs": paragraphs})
+            lines += [f"{entry.name} ({search.section_of(entry)})", *(f"  {line}" for line in paragraphs)]
+        return reply({"entries": entries}, *lines)
+
+
+def _heading(entry: AnyEntry, known: search.Helps) -> dict[str, object]:
+    return {"name": entry.name, "section": search.section_of(entry), "summary": search.summary(entry, known)}
+
+
+def _how_applied(ability: AnyEntry, known: search.Helps) -> str:
+    if (applied := known.get(word(ability.name))) is None:
+        return "Its cost is paid automatically; its effect is for the GM to apply."
+    return f"Applied automatically: {applied}" if ability.text and applied else "Applied automatically."
+
+
+COMMANDS = (Search, Read)

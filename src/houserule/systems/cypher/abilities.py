@@ -1,100 +1,55 @@
 """Learning abilities, and using them outside a roll."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from houserule import limits
-from houserule.content.records import STATS, Ability, Stat
+from houserule.content.records import Ability, Stat
 from houserule.engine.command import Command, Key, NewName, PcName, Result, Rolling
 from houserule.engine.play import Play
 from houserule.refusal import Refusal
-from houserule.rulebook.schema import ChoiceSpec
 from houserule.systems.cypher import costs
-from houserule.systems.cypher.characters import Known
+from houserule.systems.cypher.building import asking, learning
+from houserule.systems.cypher.building.commands import remind
+from houserule.systems.cypher.building.offers import picks_meter
 from houserule.systems.cypher.sheets import PcSheet, ability_source
-from houserule.systems.cypher.skills import train
-from houserule.words import choose, counted, listing, nearest, word
-
-AbilityName = Annotated[str, Key("an ability", form="name", names="abilities")]
-
-
-def look_up(play: Play, name: str) -> Ability:
-    """An ability from the content or the rules. One that neither has is the GM's own, unless it looks misspelled."""
-    if found := play.content.find(Ability, name):
-        return found
-    if spec := play.book.abilities.get(word(name)):
-        return Ability(name=spec.name, text=spec.help)
-    known = [
-        *(entry.name for entry in play.content.all(Ability)),
-        *(spec.name for spec in play.book.abilities.values()),
-    ]
-    if close := nearest(name, known, cutoff=0.85):
-        raise Refusal(f"There is no ability {name}; did you mean {close[0]}? `ability` defines a new one.")
-    return Ability(name=name)
-
-
-def learn(pc: PcSheet, name: str, choices: Sequence[str] = (), origin: str = "") -> Known:
-    ability = look_up(pc.play, name)
-    spec = pc.play.book.abilities.get(word(ability.name))
-    if pc.ability(ability.name) and not (spec and spec.repeats):
-        raise Refusal(f"{pc.name} already has {ability.name}, and it cannot be taken twice.")
-    chosen = _chosen(ability.name, spec.choose if spec else None, choices)
-    known = Known(
-        name=ability.name,
-        cost=ability.cost,
-        pools=ability.pools,
-        text=ability.text,
-        choices=chosen,
-        origin=origin,
-        tier=pc.base.tier,
-    )
-    with pc.growing():
-        pc.change(abilities=(*pc.base.abilities, known))
-        pc.say(f"{pc.name} learns {known.name}" + (f" ({listing(chosen)})." if chosen else "."))
-        if spec:
-            for skill in (*spec.skills, *(chosen if spec.choose and spec.choose.of == "skill" else ())):
-                train(pc, skill)
-        pc.fire("learned", ability_source(known), ability=known)
-    return known
-
-
-def _chosen(ability: str, wanted: ChoiceSpec | None, choices: Sequence[str]) -> tuple[str, ...]:
-    if wanted is None:
-        return tuple(choices)
-    options = wanted.options or (list(STATS) if wanted.of == "stat" else [])
-    if len(choices) != wanted.count:
-        among = f" from {listing(options, 'or')}" if options else ""
-        raise Refusal(f"{ability} needs {counted(wanted.count, 'choice')}{among}; give them with choices=.")
-    return tuple(
-        choose(f"choice for {ability} named", choice, options) if options else choice for choice in choices
-    )
+from houserule.words import word
 
 
 class Learn(Rolling, frozen=True, kw_only=True):
-    """Grant a PC an ability, or take one away."""
+    """Grant a PC an ability, or take one away.
+
+    Under rules that sell abilities for picks or XP, it buys one instead, and a player can use it too.
+    """
 
     verb = "learn"
     topic = "Characters"
     example = 'learn Mara "Practiced in Armor"'
+    access = "owner"
     positional = ("name", "ability")
 
     name: PcName
-    ability: AbilityName
+    ability: Annotated[str, Key("an ability", form="name", names="abilities")]
     choices: Annotated[tuple[str, ...], Key("what is chosen with it: a stat, skills and so on")] = ()
-    free: Annotated[bool, Key("the GM's grant, even under rules that make abilities cost something")] = False
-    off: Annotated[bool, Key("take it away")] = False
+    free: Annotated[bool, Key("a grant, even under rules that sell abilities", gm_only=True)] = False
+    off: Annotated[bool, Key("take it away", gm_only=True)] = False
 
     def run(self, play: Play) -> Result:
-        pc = play.find(self.name, PcSheet)
+        pc, buy = play.find(self.name, PcSheet), play.rules.takes_over.get("learn")
         if self.off:
-            known = pc.find_ability(self.ability)
-            pc.change(abilities=tuple(other for other in pc.base.abilities if other is not known))
-            pc.say(f"{pc.name} no longer has {known.name}.")
-        elif not self.free and (buy := play.rules.takes_over.get("learn")):
+            learning.forget(pc, pc.find_ability(self.ability))
+        elif self.free or not (buy or picks_meter(pc)):
+            if play.player:
+                raise Refusal("Only the GM can grant an ability; `choose` makes the picks that you have.")
+            learning.check_spelling(play, self.ability)
+            learning.learn(pc, self.ability, self.choices)
+        elif asking.waiting(pc, "abilities"):
+            asking.answer(pc, "abilities", [self.ability])
+            learning.add_choices(pc, self.ability, self.choices)
+        elif buy:
             buy(pc, self.ability, self.choices)
         else:
-            learn(pc, self.ability, self.choices)
-        return {"abilities": [known.name for known in pc.base.abilities]}
+            raise Refusal(f"{pc.name} has no picks left until the next tier; the GM can add free=true.")
+        return {"abilities": [known.name for known in pc.base.abilities], "to_choose": remind(pc)}
 
 
 class Define(Command, frozen=True, kw_only=True):
@@ -127,7 +82,7 @@ class Define(Command, frozen=True, kw_only=True):
 
 
 class Activate(Rolling, frozen=True, kw_only=True):
-    """Use an ability that needs no roll, and pay its cost. For one that goes with a roll, use ability= there."""
+    """Use an ability that needs no roll, and pay its cost. With a roll, use ability= there instead."""
 
     verb = "activate"
     topic = "Rolls"
@@ -140,16 +95,23 @@ class Activate(Rolling, frozen=True, kw_only=True):
     effort: Annotated[int, Key("levels of Effort for the ability's options", high=100)] = 0
     cost: Annotated[int, Key("more points, for an ability that costs N+")] = 0
     pool: Annotated[Stat | None, Key("the Pool that pays, where there is a choice")] = None
+    on: Annotated[str, Key("another PC, for an ability that helps an ally", names="pc")] = ""
 
     def run(self, play: Play) -> Result:
         pc = play.find(self.name, PcSheet)
         known = pc.find_ability(self.ability)
+        target = play.find(self.on, PcSheet) if self.on else pc
+        if target is not pc and "ally" not in learning.tags_of(play, known.name):
+            raise Refusal(f"{known.name} has no automatic effect on another PC; leave out on=.")
+        if self.pool and known.pools and self.pool not in known.pools:
+            raise Refusal(f"{known.name} is paid from {known.pools[0].title()}; leave out pool=.")
         pc.require_able()
         costs.check_effort(pc, self.effort)
         stat = self.pool or (known.pools or ("intellect",))[0]
         owed = costs.price(pc, stat, self.effort, self.cost, [known], impaired=pc.is_at_least("impaired"))
-        pc.say(f"{pc.name} uses {known.name}. {costs.pay(pc, owed)}".strip())
-        pc.fire("activated", ability_source(known), ability=known, using=[("ability", word(known.name))])
+        whom = f" on {target.name}" if self.on else ""
+        pc.say(f"{pc.name} uses {known.name}{whom}. {costs.pay(pc, owed)}".strip())
+        target.fire("activated", ability_source(known), ability=known, using=[("ability", word(known.name))])
         return {"cost": costs.sum_of(owed), "full_cost": costs.sum_of(owed)}
 
 

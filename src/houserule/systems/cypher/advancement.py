@@ -3,28 +3,30 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from houserule.content.records import STATS
+from houserule.content.records import STATS, Focus
 from houserule.engine.command import Key, PcName, Result, Rolling
 from houserule.engine.play import Play
 from houserule.refusal import Refusal
-from houserule.systems.cypher.abilities import learn
+from houserule.systems.cypher.building import learning
+from houserule.systems.cypher.building.commands import remind
+from houserule.systems.cypher.building.ledger import owing
+from houserule.systems.cypher.building.offers import Menu, alternatives
+from houserule.systems.cypher.building.tiers import LAST_TIER, POOL_POINTS, STEPS, add_edge, raise_tier
+from houserule.systems.cypher.building.training import train_freely
 from houserule.systems.cypher.rolls import EFFORT_LIMIT
 from houserule.systems.cypher.sheets import PcSheet
-from houserule.systems.cypher.skills import is_combat_skill, train
-from houserule.words import choose, key_word, listing, unknown, word
+from houserule.words import choose, key_word, listing, read_name, unknown, word
 
-STEPS = ("pools", "edge", "effort", "skill")
 # One of these may replace one step in each tier.
-OTHER_STEPS = ("armor", "recovery", "ability")
-STEP_XP, POOL_POINTS, RECOVERY_BONUS, LAST_TIER = 4, 4, 2, 6
-NO_LIMIT = 1_000
+OTHER_STEPS = ("armor", "recovery", "ability", "focus")
+STEP_XP, RECOVERY_BONUS, FOCUS_OPTION_TIER = 4, 2, 3
 
 
 class Advance(Rolling, frozen=True, kw_only=True):
     """Buy a step of advancement: pools, edge STAT, effort or skill SKILL. All four raise the tier.
 
-    Once a tier, one of them may be replaced by armor (Speed Effort costs 1 less in it), recovery (+2), or
-    ability ABILITY.
+    Once a tier, one of them may be replaced by armor (Speed Effort costs 1 less in it), recovery (+2),
+    ability ABILITY (another of the type's), or focus (the focus's other tier 3 ability).
     """
 
     verb = "advance"
@@ -48,7 +50,7 @@ class Advance(Rolling, frozen=True, kw_only=True):
             free(pc, self)
         else:
             self._buy(pc, step)
-        return {"tier": pc.base.tier, "advances": list(pc.base.advances)}
+        return {"tier": pc.base.tier, "advances": list(pc.base.advances), "to_choose": remind(pc)}
 
     def _buy(self, pc: PcSheet, step: str) -> None:
         if step not in (offered := steps_on_offer(pc, taken_too=True)):
@@ -58,6 +60,11 @@ class Advance(Rolling, frozen=True, kw_only=True):
                 ):
                     raise pc.play.rules.switched_off(f"advance {step}", [procedure.rule])
             raise unknown("step of advancement", self.step, offered)
+        if step == "focus" and not focus_options(pc):
+            raise Refusal(
+                f"This step needs tier {FOCUS_OPTION_TIER}, and a focus that has one option of that tier "
+                "chosen and another left; take another step."
+            )
         if step not in (left := steps_on_offer(pc)):
             raise Refusal(
                 f"{pc.name} cannot take {step} again in this tier; what is left is {listing(left, 'or')}."
@@ -95,14 +102,23 @@ def steps_on_offer(pc: PcSheet, *, taken_too: bool = False) -> list[str]:
         return [*steps, *others]
     if len(taken) >= len(steps) and pc.base.tier >= LAST_TIER:
         return []
-    return [*(step for step in steps if step not in taken), *(() if {*others} & {*taken} else others)]
+    others = () if {*others} & {*taken} else [step for step in others if step != "focus" or focus_options(pc)]
+    return [*(step for step in steps if step not in taken), *others]
 
 
-def raise_tier(pc: PcSheet) -> None:
-    with pc.growing():
-        pc.change(tier=pc.base.tier + 1, advances=())
-        pc.say(f"{pc.name} reaches tier {pc.base.tier}.")
-        pc.fire("tier_reached")
+def focus_options(pc: PcSheet) -> list[str]:
+    """The focus's tier 3 abilities that the PC passed over."""
+    if pc.base.tier < FOCUS_OPTION_TIER or any(
+        d.tier == FOCUS_OPTION_TIER for d in owing(pc, "focus-ability")
+    ):
+        return []
+    options = alternatives(pc.play.content.find(Focus, pc.base.focus), FOCUS_OPTION_TIER)
+    taken = [
+        word(known.name)
+        for known in pc.base.abilities
+        if known.origin == "focus" and known.tier >= FOCUS_OPTION_TIER
+    ]
+    return [name for name in options if word(name) not in taken and learning.can_take(pc, name)]
 
 
 def _pools(pc: PcSheet, keys: Advance) -> None:
@@ -116,11 +132,7 @@ def _pools(pc: PcSheet, keys: Advance) -> None:
 
 
 def _edge(pc: PcSheet, keys: Advance) -> None:
-    stat = choose("stat", keys.chosen("stat"), STATS)
-    if pc.base.edge[stat] >= (limit := pc.whole("edge_limit", NO_LIMIT)):
-        raise Refusal(f"{pc.name}'s {stat.title()} Edge is at its limit of {limit}; choose another stat.")
-    pc.change(edge=pc.base.edge | {stat: pc.base.edge[stat] + 1})
-    pc.say(f"{pc.name}'s {stat.title()} Edge is {pc.edge(stat)}.")
+    add_edge(pc, choose("stat", keys.chosen("stat"), STATS))
 
 
 def _effort(pc: PcSheet, keys: Advance) -> None:
@@ -131,11 +143,7 @@ def _effort(pc: PcSheet, keys: Advance) -> None:
 
 
 def _skill(pc: PcSheet, keys: Advance) -> None:
-    if is_combat_skill(pc, skill := keys.chosen("skill")):
-        raise Refusal(
-            f"Advancement cannot train an attack or a defense, as {skill} is; choose another skill."
-        )
-    train(pc, skill)
+    train_freely(pc, read_name(keys.chosen("skill")))
 
 
 def _armor(pc: PcSheet, keys: Advance) -> None:
@@ -149,7 +157,13 @@ def _recovery(pc: PcSheet, keys: Advance) -> None:
 
 
 def _ability(pc: PcSheet, keys: Advance) -> None:
-    learn(pc, keys.chosen("ability"), keys.choices, origin="advance")
+    Menu(pc).take(keys.chosen("ability"), pc.base.tier, keys.choices, origin="advance")
+
+
+def _focus(pc: PcSheet, keys: Advance) -> None:
+    options = focus_options(pc)
+    name = options[0] if len(options) == 1 and not keys.choice else keys.chosen("ability")
+    learning.learn(pc, choose("focus ability left named", name, options), keys.choices, origin="focus")
 
 
 _TAKE: dict[str, Callable[[PcSheet, Advance], None]] = {
@@ -160,6 +174,7 @@ _TAKE: dict[str, Callable[[PcSheet, Advance], None]] = {
     "armor": _armor,
     "recovery": _recovery,
     "ability": _ability,
+    "focus": _focus,
 }
 
 COMMANDS = (Advance,)

@@ -1,0 +1,166 @@
+"""Putting an ability on a sheet, with what is chosen along with it, and taking one off."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from houserule.content.records import STATS, Ability, Rank
+from houserule.engine.play import Play
+from houserule.refusal import Refusal
+from houserule.rulebook.schema import AbilitySpec
+from houserule.systems.cypher.building import training
+from houserule.systems.cypher.characters import Known
+from houserule.systems.cypher.sheets import PcSheet, ability_source
+from houserule.systems.cypher.skills import check_skill, train
+from houserule.words import counted, find, listing, nearest, read_name, unknown, word
+
+
+def look_up(play: Play, name: str) -> Ability:
+    """An ability from the content or the rules, or else a bare one of that name."""
+    if found := play.content.find(Ability, name):
+        return found
+    spec = spec_of(play, name)
+    return Ability(name=spec.name, text=spec.help) if spec else Ability(name=name)
+
+
+def check_spelling(play: Play, name: str) -> None:
+    """An ability that nothing defines is the GM's own, unless it looks misspelled."""
+    if not (play.content.find(Ability, name) or spec_of(play, name)):
+        known = [entry.name for entry in play.content.all(Ability)]
+        known += [spec.name for spec in play.book.abilities.values()]
+        if close := nearest(name, known, cutoff=0.85):
+            raise Refusal(
+                f"There is no ability {name}; did you mean {close[0]}? `ability` defines a new one."
+            )
+
+
+def spec_of(play: Play, name: str) -> AbilitySpec | None:
+    return play.book.abilities.get(word(name))
+
+
+def helps(play: Play) -> dict[str, str]:
+    """What the rules say of each ability that they make act, by its name as a word."""
+    return {name: spec.help for name, spec in play.book.abilities.items()}
+
+
+def tags_of(play: Play, name: str) -> list[str]:
+    return [word(tag) for tag in spec.tags] if (spec := spec_of(play, name)) else []
+
+
+def can_take(pc: PcSheet, name: str) -> bool:
+    """Whether the PC lacks the ability, or it can be taken again."""
+    if not pc.ability(name):
+        return True
+    if spec := spec_of(pc.play, name):
+        return spec.repeats
+    return bool(re.search(r"this ability (multiple times|more than once)", look_up(pc.play, name).text))
+
+
+def learn(
+    pc: PcSheet, name: str, choices: Sequence[str] = (), origin: str = "", tier: int | None = None
+) -> None:
+    """Choices that are left out become a question."""
+    ability, spec = look_up(pc.play, name), spec_of(pc.play, name)
+    if not can_take(pc, name):
+        raise Refusal(f"{pc.name} already has {ability.name}, and it cannot be taken twice.")
+    wanted = spec and spec.choose
+    known = Known(
+        name=ability.name,
+        cost=ability.cost,
+        pools=ability.pools,
+        text=ability.text,
+        choices=() if wanted else tuple(choices),
+        origin=origin,
+        tier=pc.base.tier if tier is None else tier,
+    )
+    with pc.growing():
+        pc.change(abilities=(*pc.base.abilities, known))
+        pc.say(f"{pc.name} learns {known.name}.")
+        for skill in spec.skills if spec else ():
+            training.grant(pc, skill, 1, known.name)
+        pc.fire("learned", ability_source(known), ability=known)
+    if wanted:
+        add_choices(pc, ability.name, choices)
+
+
+def forget(pc: PcSheet, known: Known) -> None:
+    """The skills that it trained go with it."""
+    pc.change(abilities=tuple(other for other in pc.base.abilities if other is not known))
+    pc.say(f"{pc.name} no longer has {known.name}.")
+    if (spec := spec_of(pc.play, known.name)) and not known.included:
+        for skill in (*spec.skills, *(known.choices if spec.choose and spec.choose.of == "skill" else ())):
+            if pc.skill(skill) and training.permitted(pc, skill):
+                training.shift(pc, skill, -1)
+
+
+def unmade_choices(pc: PcSheet, known: Known) -> int:
+    spec = spec_of(pc.play, known.name)
+    return (
+        max(0, spec.choose.count - len(known.choices)) if spec and spec.choose and not known.included else 0
+    )
+
+
+def choice_options(pc: PcSheet, spec: AbilitySpec) -> list[str]:
+    """What can be chosen with an ability now. With no options of its own, these are only suggestions."""
+    assert spec.choose
+    options = spec.choose.options
+    if spec.choose.of == "stat":
+        stats = [stat for stat in STATS if find(stat, options or STATS)]
+        return [stat for stat in stats if not ("new-edge" in tags_of(pc.play, spec.name) and pc.edge(stat))]
+    if spec.choose.of == "word":
+        taken = [choice for known in pc.base.abilities if known.name == spec.name for choice in known.choices]
+        return [option for option in options if not find(option, taken)]
+    ranks = _ranks_raised(pc, spec)
+    if options:
+        return training.eligible(pc, options, ranks)
+    usual = training.KNOWLEDGE if "knowledge" in tags_of(pc.play, spec.name) else training.COMMON_SKILLS
+    return training.suggestions(pc, ranks=ranks, usual=usual)
+
+
+def _ranks_raised(pc: PcSheet, spec: AbilitySpec) -> tuple[Rank, ...]:
+    tags = tags_of(pc.play, spec.name)
+    if "masters" in tags:
+        return ("trained",)
+    return ("inability", "practiced", "trained") if "improves" in tags else ("inability", "practiced")
+
+
+def add_choices(pc: PcSheet, name: str, choices: Sequence[str]) -> None:
+    wanted = sum(unmade_choices(pc, known) for known in pc.base.abilities if word(known.name) == word(name))
+    if len(choices) > wanted:
+        raise Refusal(f"{name} takes {counted(wanted, 'choice')}, not {len(choices)}; leave out the rest.")
+    for choice in choices:
+        add_choice(pc, name, choice)
+
+
+def add_choice(pc: PcSheet, name: str, answer: str) -> None:
+    spec, abilities = spec_of(pc.play, name), list(pc.base.abilities)
+    assert spec and spec.choose
+    options, of_skill = choice_options(pc, spec), spec.choose.of == "skill"
+    if (choice := find(answer, options)) is None:
+        if of_skill:
+            check_skill(pc, answer)
+            if (rank := training.rank_in(pc, answer)) not in (ranks := _ranks_raised(pc, spec)):
+                needed = "trained" if ranks == ("trained",) else f"not yet {rank}"
+                raise Refusal(
+                    f"{pc.name} is {rank} in {answer}; for {spec.name}, choose a skill that is {needed}."
+                )
+        if spec.choose.options or spec.choose.of == "stat":
+            raise unknown(f"choice for {spec.name} named", answer, options)
+    place = max(
+        n for n, known in enumerate(abilities) if word(known.name) == word(name) and unmade_choices(pc, known)
+    )
+    choice = choice or read_name(answer)
+    abilities[place] = replace(abilities[place], choices=(*abilities[place].choices, choice))
+    with pc.growing():
+        pc.change(abilities=tuple(abilities))
+    if of_skill:
+        (train if spec.choose.options else training.train_freely)(pc, choice)
+    elif not unmade_choices(pc, abilities[place]):
+        pc.say(f"{pc.name}'s {spec.name} is for {tally(abilities[place].choices)}.")
+
+
+def tally(answers: Sequence[str]) -> str:
+    """Such as `might x3 and speed`."""
+    counts = {answer: answers.count(answer) for answer in answers}
+    return listing(answer if count == 1 else f"{answer} x{count}" for answer, count in counts.items())

@@ -1,0 +1,138 @@
+"""Which abilities a PC can pick, and why not the others."""
+
+from collections.abc import Sequence
+
+from houserule.content.records import Ability, CharacterType, Flavor, Focus, Offer
+from houserule.engine.play import Play
+from houserule.refusal import Refusal
+from houserule.systems.cypher.building import learning
+from houserule.systems.cypher.building.ledger import ledger, owe, owing, waive
+from houserule.systems.cypher.characters import Known
+from houserule.systems.cypher.sheets import PcSheet
+from houserule.words import find, key_word, nearest, unknown, word
+
+
+def type_of(pc: PcSheet) -> CharacterType | None:
+    """A rule may put one type in place of all others."""
+    if in_place := pc.play.rules.takes_over.get("type"):
+        shared: CharacterType = in_place(pc)
+        return shared
+    return pc.play.content.find(CharacterType, pc.base.type)
+
+
+def picks_meter(pc: PcSheet) -> str:
+    """The meter that pays for abilities after the first tier, if a rule has one."""
+    return name if pc.has_meter(name := key_word(pc.adjust("picks_meter", ""))) else ""
+
+
+def type_lists(play: Play) -> dict[str, list[Offer]]:
+    """Each type's abilities, by the type's name as a word."""
+    lists = {word(kind.name): list(kind.abilities) for kind in play.content.all(CharacterType)}
+    for ability in play.content.all(Ability):
+        if ability.type:
+            others = [o for o in lists.get(word(ability.type), []) if word(o.name) != word(ability.name)]
+            lists[word(ability.type)] = [*others, Offer(ability.name, ability.tier or 1)]
+    return lists
+
+
+def alternatives(focus: Focus | None, tier: int) -> tuple[str, ...]:
+    return tuple(
+        offer.name for offer in (focus.abilities if focus else ()) if offer.tier == tier and not offer.fixed
+    )
+
+
+class Menu:
+    """The abilities on a PC's list. One with no type of the content's has those of every type."""
+
+    def __init__(self, pc: PcSheet) -> None:
+        self.pc = pc
+        play, kind = pc.play, type_of(pc)
+        self.lists = type_lists(play)
+        own = self.lists.get(word(kind.name if kind else pc.base.type))
+        offers = [offer for each in self.lists.values() for offer in each] if own is None else own
+        self.title = "any type's list" if own is None else f"the {pc.base.type} list"
+        swapped = ledger(pc).swapped
+        self.own = _by_name([offer for offer in offers if not find(offer.name, swapped)])
+        # A focus's lone option at a tier is one that can be taken in place of a type's ability.
+        focus = play.content.find(Focus, pc.base.focus)
+        lone = [
+            offer
+            for offer in (focus.abilities if focus else ())
+            if alternatives(focus, offer.tier) == (offer.name,)
+        ]
+        more = play.rules.takes_over.get("more abilities")
+        self.direct = _by_name([*self.own.values(), *lone, *(more(pc) if more else ())])
+        flavor = play.content.find(Flavor, pc.base.flavor)
+        self.offers = _by_name([*self.direct.values(), *(flavor.abilities if flavor else ())])
+
+    def within(self, tier: int) -> list[Offer]:
+        return [offer for offer in self.offers.values() if not self.objection(offer, tier)]
+
+    def objection(self, offer: Offer, tier: int) -> str:
+        """Why the PC cannot have it with a pick of this tier, or nothing."""
+        pc, name = self.pc, offer.name
+        if not learning.can_take(pc, name):
+            return f"{pc.name} already has {name}, and it cannot be taken twice."
+        if objection := pc.play.rules.takes_over.get("ability gate", Menu.above_tier)(self, offer, tier):
+            return str(objection)
+        spec = learning.spec_of(pc.play, name)
+        wanted = spec and spec.choose
+        if (
+            spec
+            and wanted
+            and (wanted.options or wanted.of != "word")
+            and not learning.choice_options(pc, spec)
+        ):
+            return f"{name} has no choice left that {pc.name} can make; pick another ability."
+        if self._needs_swap(offer, tier):
+            promised = sum(debt.count for debt in owing(pc, "swap") if debt.tier == offer.tier)
+            if len(self.swappable(offer.tier)) <= promised:
+                return (
+                    f"No tier {offer.tier} ability is left on {self.title} to swap for {name}; pick another."
+                )
+        if not pc.allows("learned", ability=Known(name=name, cost=learning.look_up(pc.play, name).cost)):
+            return f"A rule that is on keeps {pc.name} from learning {name}; pick another ability."
+        return ""
+
+    def above_tier(self, offer: Offer, tier: int) -> str:
+        tier = max(1, tier)
+        if offer.tier > tier:
+            return f"{offer.name} is a tier {offer.tier} ability; pick one of tier {tier} or lower."
+        return ""
+
+    def types_offering(self, name: str) -> dict[str, int]:
+        """Each with the tier at which it does."""
+        listed = ((kind, offer) for kind, offers in self.lists.items() for offer in offers)
+        return {kind: offer.tier for kind, offer in listed if word(offer.name) == word(name)}
+
+    def swappable(self, tier: int) -> list[str]:
+        return [o.name for o in self.own.values() if o.tier == tier and not self.pc.ability(o.name)]
+
+    def _needs_swap(self, offer: Offer, tier: int) -> bool:
+        direct = self.direct.get(word(offer.name))
+        return not (self.pc.ability(offer.name) or (direct and direct.tier <= max(tier, offer.tier)))
+
+    def check(self, name: str, tier: int) -> Offer:
+        if (offer := self.offers.get(word(name))) is None:
+            names = [offer.name for offer in self.offers.values()]
+            if (real := self.pc.play.content.find(Ability, name)) and not nearest(name, names, cutoff=0.85):
+                raise Refusal(f"{real.name} is not on {self.title}; the GM can `learn` it with free=true.")
+            raise unknown(f"ability on {self.title} named", name, names)
+        if objection := self.objection(offer, tier):
+            raise Refusal(objection)
+        return offer
+
+    def take(self, name: str, tier: int, choices: Sequence[str] = (), origin: str = "type") -> None:
+        offer = self.check(name, tier)
+        if self._needs_swap(offer, tier):
+            owe(self.pc, "swap", tier=offer.tier)
+        waive(self.pc, "flavor")
+        learning.learn(self.pc, offer.name, choices, origin, tier)
+
+
+def _by_name(offers: list[Offer]) -> dict[str, Offer]:
+    """Each at the lowest tier that offers it."""
+    found: dict[str, Offer] = {}
+    for offer in sorted(offers, key=lambda offer: offer.tier):
+        found.setdefault(word(offer.name), offer)
+    return found

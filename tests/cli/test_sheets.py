@@ -73,3 +73,27 @@ def test_names_are_never_markup(shell):
     shown = sheet(shell, "pc [/red]:smile:\ngive [/red]:smile: [bold]axe kind=gear\nshow [/red]:smile:")
     assert "[/red]:smile:, tier 1" in shown
     assert "Items [bold]axe" in shown
+
+
+def test_the_table_has_a_line_for_each_character(shell):
+    shown = sheet(
+        shell, "pc Mara\nnpc Thug level=2\nset Mara speed=0\ndamage Thug 9\ncondition Mara dazed\nshow"
+    )
+    assert "Mara Might 10/10, Speed 0/10, Intellect 10/10, impaired, dazed" in shown
+    assert "Thug Health 0/6, down" in shown
+
+
+def test_an_items_duration_is_not_shown_in_seconds(shell):
+    assert "lasts 1h 30m" in sheet(
+        shell, "rules +shwa\npc Mara\ngive Mara pill kind=chem lasts=90m\nshow Mara"
+    )
+
+
+def test_a_sheet_lists_the_perks_owned_and_not_all_that_is_on_offer(shell):
+    shown = sheet(
+        shell, "rules +shwa\npc Mara\nvendor Bob markup=0 markdown=0\nset-perk Mara Barter 2\nshow Mara"
+    )
+    shown = shown.partition("Mara, tier")[2]
+    assert "Perks Barter 2" in shown
+    assert "Bob" not in shown
+    assert "markup" not in shown

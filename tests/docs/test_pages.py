@@ -53,7 +53,7 @@ def play_page(page, capsys):
             match block.info.strip():
                 case "houserule":
                     for line in (line for line in lines if not is_blank(line)):
-                        print_words(line, table.play(line))
+                        print_words(line, table.play(line), table)
                 case "console":
                     for line in block.content.replace("\\\n", " ").splitlines():
                         if line.startswith("$ "):

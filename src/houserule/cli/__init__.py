@@ -1,5 +1,7 @@
 """The `houserule` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -11,6 +13,7 @@ _INTERRUPTED = 130
 
 def main() -> None:
     _speak_utf8()
+    _start_quickly()
     try:
         from houserule.cli.app import app_for
 
@@ -27,6 +30,15 @@ def main() -> None:
             # Python flushes once more as it exits, and would complain if the output is what failed.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+
+
+def _start_quickly() -> None:
+    """Together these take a fifth off a short command."""
+    # pydantic would read the metadata of every installed package, looking for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # Loading makes many objects and little garbage, and none is worth collecting at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _speak_utf8() -> None:

@@ -69,5 +69,5 @@ def _play_lines(table: "Table", lines: Iterable[str], *, as_json: bool) -> bool:
             else:
                 print(f"Line {number}: {explain(error)}", file=sys.stderr)
         else:
-            print_json(reply) if as_json else print_words(line, reply)
+            print_json(reply) if as_json else print_words(line, reply, table)
     return all_played

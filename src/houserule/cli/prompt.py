@@ -54,7 +54,7 @@ def _play(table: Table, line: str) -> None:
         else:
             with progress_bar():
                 reply = table.play(line)
-            print_words(line, reply)
+            print_words(line, reply, table)
     except Exception as error:
         screen.show(screen.console(), screen.plain(explain(error), "red"))
 

@@ -3,9 +3,11 @@
 import json
 import sys
 
+from houserule.campaign.views import table_view
 from houserule.cli.errors import printable
 from houserule.engine import syntax
 from houserule.table.reply import Reply
+from houserule.table.table import Table
 from houserule.words import word
 
 
@@ -13,13 +15,18 @@ def print_json(reply: Reply) -> None:
     print(json.dumps({"ok": True, "result": reply.result}), flush=True)
 
 
-def print_words(line: str, reply: Reply) -> None:
+def print_words(line: str, reply: Reply, table: Table | None = None) -> None:
+    """With the `table`, `show` tells more than its reply holds."""
     # rich is slow to load, and `--json` never needs it.
     from houserule.cli import screen, sheets
 
     verb, console = word(syntax.split(line)[0].value), screen.console()
     if verb == "show" and "kind" in reply.result:
-        screen.show(console, *sheets.sheet(reply.result))
+        traits = table.look().book.traits if table else {}
+        durations = [name for name, trait in traits.items() if trait.spec.type == "duration"]
+        screen.show(console, *sheets.sheet(reply.result, durations))
+    elif verb == "show" and table:
+        screen.show(console, *map(screen.prose, reply.lines), *sheets.roster(table_view(table.look())))
     elif verb == "help":
         screen.show(console, *screen.glossary(reply.lines))
     elif sys.stdout.isatty():

@@ -1,6 +1,6 @@
 """A character sheet, laid out for a terminal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from rich.console import RenderableType
@@ -8,16 +8,20 @@ from rich.text import Text
 
 from houserule.cli.screen import columns, plain
 from houserule.content.records import STATS
+from houserule.words import show_duration, tidy
 
 Row = tuple[str, Text]
 
 _BAR = 20
-# Told in the heading, told through another key, or of use only to a program.
-_UNLISTED = ("id", "kind", "name", "track_steps")
+# Told in the heading, told through another key, or a menu for the web table.
+_UNLISTED = ("id", "kind", "name", "track_steps", "perk_help", "perks_on_offer", "vendors")
 
 
-def sheet(view: Mapping[str, Any]) -> list[RenderableType]:
-    """Each part takes the keys that it shows. What a rule has added is whatever is left, and is shown too."""
+def sheet(view: Mapping[str, Any], durations: Collection[str]) -> list[RenderableType]:
+    """Each part takes the keys that it shows. What a rule has added is whatever is left, and is shown too.
+
+    `durations` are the keys of items that hold seconds.
+    """
     left = {key: value for key, value in view.items() if key not in _UNLISTED}
     if "might" in left:
         heading, rows = _sentence(left), [*_cypher_pc(left)]
@@ -26,9 +30,22 @@ def sheet(view: Mapping[str, Any]) -> list[RenderableType]:
     else:
         heading, rows = "", [*_stats(left)]
     rows += [*_meters(left), *_conditions(left)]
-    belongings = [*_skills(left), *_abilities(left), *_items(left), *_notes(left)]
+    belongings = [*_skills(left), *_abilities(left), *_items(left, durations), *_notes(left)]
     rows += [(_label(key), plain(_told(value))) for key, value in left.items() if _worth_telling(value)]
     return [plain(view["name"], "bold") + plain(heading, "not bold"), columns(rows + belongings)]
+
+
+def roster(table: Mapping[str, Any]) -> list[RenderableType]:
+    """How everyone at the table is doing, a line each."""
+    rows = []
+    for view in table["characters"]:
+        gauges = (key for key in (*STATS, "health") if {key, f"{key}_max"} <= view.keys())
+        parts = [f"{key.title()} {view[key]}/{view[f'{key}_max']}" for key in gauges]
+        parts += [view["track"]] if view.get("track", "hale") != "hale" else []
+        parts += [state for state in ("hidden", "down") if view.get(state) is True]
+        parts += [*view.get("conditions", ()), *([view["error"]] if "error" in view else [])]
+        rows += [(view["name"], plain(", ".join(parts)))] if parts else []
+    return [columns(rows)] if rows else []
 
 
 def _label(key: str) -> str:
@@ -53,7 +70,7 @@ def _told(value: object) -> str:
         )
     if isinstance(value, list):
         return ", ".join(map(_told, value))
-    return "yes" if value is True else str(value)
+    return "yes" if value is True else str(tidy(value) if isinstance(value, float) else value)
 
 
 def _listed(label: str, lines: list[Text]) -> Iterator[Row]:
@@ -152,7 +169,7 @@ def _abilities(left: dict[str, Any]) -> Iterator[Row]:
     return _listed("Abilities", lines)
 
 
-def _items(left: dict[str, Any]) -> Iterator[Row]:
+def _items(left: dict[str, Any], durations: Collection[str]) -> Iterator[Row]:
     lines = []
     for name, item in left.pop("items", {}).items():
         kind = " ".join(filter(None, (item.get("class"), item["kind"] != "gear" and item["kind"])))
@@ -161,6 +178,7 @@ def _items(left: dict[str, Any]) -> Iterator[Row]:
             for key, value in item.items()
             if key not in ("id", "kind", "class", "quantity", "text")
         }
+        keys |= {key: show_duration(keys[key]) for key in durations if keys.get(key)}
         notes = [kind, "not identified" if keys.get("identified") is False else "", _told(keys)]
         count = f" ×{item['quantity']}" if item["quantity"] != 1 else ""
         lines.append(_explained(name + count, ", ".join(filter(None, notes))))

@@ -107,8 +107,8 @@ def _renamed(source: RuleFile, id: str) -> str:
     """The text is edited, not written anew, so that its comments and layout stay."""
     old = re.escape(source.spec.id)
     text = _ID_LINE.sub(f'id = "{id}"', source.text, count=1)
-    # Examples and comments name the rule as `+id`, `-id`, `id.parameter=` or `rules+=id`.
-    text = re.sub(rf"(?:(?<=\s[+-])|(?<=rules[+-]=)|(?<=\son[+-]=)){old}(?![\w.-])", id, text)
+    # Examples and comments name the rule as `+id`, `-id`, `id.parameter=`, `rules+=id` or `refused=id`.
+    text = re.sub(rf"(?:(?<=\s[+-])|(?<=rules[+-]=)|(?<=\son[+-]=)|(?<=refused=)){old}(?![\w.-])", id, text)
     text = re.sub(rf"(?<![\w.-]){old}(?=\.[\w.-]+=(?!=))", id, text)
     if read_rule(f"{id}.toml", text).spec.id != id:
         raise Refusal(f"{source.name} has no line with its id; add one, and copy it again.")

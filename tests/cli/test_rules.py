@@ -48,9 +48,9 @@ def test_an_expression_in_words(expression, words):
 @pytest.mark.parametrize(
     ("amount", "words"),
     [
-        (-2, "Take 2 from xp."),
-        ("-min(a, 1)", "Take the least of a and 1 from xp."),
-        ("-1 + a", "Add -1 + a to xp."),
+        (-2, "Lower xp by 2."),
+        ("-min(a, 1)", "Lower xp by the least of a and 1."),
+        ("-1 + a", "Raise xp by -1 + a."),
     ],
 )
 def test_only_a_whole_negative_is_told_as_a_loss(amount, words):

@@ -53,7 +53,7 @@ def describe(file: RuleFile) -> Description:
         return [
             Entry(
                 spec.name,
-                _sentences(_filled(spec.help, rule), *_terms(spec)),
+                _filled(_sentences(spec.help, *_terms(spec)), rule),
                 tuple(effect_in_words(effect, hooks) for effect in spec.effect),
             )
             for spec in specs
@@ -63,7 +63,7 @@ def describe(file: RuleFile) -> Description:
         "Other rules": list(_company(rule)),
         "Parameters": [_parameter(name, spec) for name, spec in rule.parameters.items()],
         "Tables": [
-            Entry(name, ", ".join(f"{row}: {value}" for row, value in rows.items()))
+            Entry(name, ", ".join(f"{row} = {value}" for row, value in rows.items()))
             for name, rows in rule.tables.items()
         ],
         "Verbs": [Entry(usage(command), summary(command)) for command in verbs_added(rule)],
@@ -101,8 +101,10 @@ def shipped_rules() -> dict[str, list[RuleFile]]:
         for bundle in sorted(
             (f.spec for f in left.values() if f.spec.includes), key=lambda b: -len(b.includes)
         ):
-            members = [left.pop(id) for id in (bundle.id, *bundle.includes) if id in left]
-            groups[f"The {bundle.id} bundle"] = members
+            if members := [id for id in bundle.includes if id in left and not left[id].spec.includes]:
+                groups[f"The {bundle.id} bundle"] = [
+                    left.pop(id) for id in dict.fromkeys([bundle.id, *members])
+                ]
         groups[f"More for {system.title}"] = list(left.values())
     return {heading: files for heading, files in groups.items() if files}
 
@@ -124,7 +126,7 @@ def _sentences(*texts: str) -> str:
 
 
 def _filled(text: str, rule: RuleSpec) -> str:
-    """Help may quote the rule's parameters, and the stat that it is about."""
+    """Help and durations may quote the rule's parameters, and the stat concerned."""
     known = {name: show(spec.default) for name, spec in rule.parameters.items()} | {"stat": "that stat"}
     return re.sub(r"\{([^{}]*)\}", lambda found: known.get(found[1]) or in_words(found[1]), text)
 

@@ -109,8 +109,8 @@ def _deed(effect: EffectSpec) -> str:
 def _change(amount: str | float, target: str) -> str:
     # A sign in front of a sum covers only its first term.
     if loss := re.fullmatch(r"-\s*([\w.]+(?:\([^()]*(?:\([^()]*\)[^()]*)*\))?)", str(amount).strip()):
-        return f"take {in_words(loss[1])} from {target}"
-    return f"add {in_words(amount)} to {target}"
+        return f"lower {target} by {in_words(loss[1])}"
+    return f"raise {target} by {in_words(amount)}"
 
 
 def in_words(expression: str | float, *, test: bool = False) -> str:

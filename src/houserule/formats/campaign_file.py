@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from houserule import limits
 from houserule.campaign.log import LogEntry
 from houserule.content.records import AnyEntry
+from houserule.engine import syntax
 from houserule.engine.library import Library
 from houserule.engine.state import AnyState
 from houserule.formats import stored
 from houserule.formats.imported import Imported
 from houserule.formats.soundness import Checker
 from houserule.refusal import Refusal
-from houserule.words import choose, word
+from houserule.words import choose, quoted, word
 
 FORMAT = 1
 _KIND = "houserule-campaign"
@@ -48,7 +49,7 @@ def read(document: dict[str, Any], library: Library, found: Imported) -> None:
     system = library.systems[choose("system", str(table.get("system", "cypher")), library.systems)]
     state = portable(stored.convert(table | {"system": system.name}, system.state, "state"))
     checker = Checker(library.ruleset(state.system, state.rules))
-    _check_references(state)
+    _check_references(state, library.verbs(state.system))
     found.state = replace(
         state,
         characters={id: checker.character(character) for id, character in state.characters.items()},
@@ -63,7 +64,7 @@ def read(document: dict[str, Any], library: Library, found: Imported) -> None:
         raise Refusal(f"each entry of log must have {', '.join(LogEntry._fields)}, as `export` writes them.")
 
 
-def _check_references(state: AnyState) -> None:
+def _check_references(state: AnyState, verbs: syntax.Verbs) -> None:
     characters = state.characters
     if len(characters) > limits.CHARACTERS:
         raise Refusal(f"a campaign holds {limits.CHARACTERS} characters at most.")
@@ -72,10 +73,9 @@ def _check_references(state: AnyState) -> None:
     ids = [*characters, *state.calls, *(id for character in characters.values() for id in character.items)]
     if not all(id.isascii() and id.isdigit() and len(id) < 13 and int(id) <= state.last_id for id in ids):
         raise Refusal("ids must be whole numbers no higher than state.last_id.")
-    named = [call.pc for call in state.calls.values()]
-    if state.fight:
-        named += [*state.fight.initiative, *filter(None, [state.fight.acting])]
-    if strangers := [id for id in named if not (id.isdigit() or id in characters)]:
-        raise Refusal(f"a call or the fight names {strangers[0]}, which is no character's id.")
+    for call in state.calls.values():
+        syntax.build(syntax.find_verb(call.verb, verbs), call.keys)
+        if call.pc not in characters:
+            raise Refusal(f"a call is for {quoted(call.pc)}, which is no character's id.")
     if state.clock < 0:
         raise Refusal("state.clock cannot be below 0.")

@@ -76,7 +76,7 @@ def read(document: dict[str, Any], rules: Ruleset) -> Character:
     if isinstance(conditions := table.get("conditions"), list):
         each = stored.convert(conditions, list[Held], "conditions")
         table["conditions"] = {held.title: msgspec.json.decode(msgspec.json.encode(held)) for held in each}
-    if kind is Pc and "maximum" in table:
+    if kind is Pc:
         table = {"points": {}, "edge": {}} | table
     if kind is Npc and "health" in table:
         table.setdefault("health_max", table["health"])

@@ -1,7 +1,9 @@
 """What a spreadsheet's headings and figures mean, however they are spelled."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 
 from houserule.refusal import Refusal
 from houserule.words import key_word, quoted
@@ -35,6 +37,7 @@ _OTHER_HEADINGS = {
 _UNIT = re.compile(r"^[$€£] ?|(?<=[0-9]) ?(?:[$€£]|lbs?\.?|pounds?|caps?|points?)$", re.I)
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
 _EITHER_WAY = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE][+-]?[0-9]{1,2}")
 _DECIMAL = re.compile(r"[+-]?[0-9]*([.,])[0-9]+")
 
 
@@ -65,13 +68,18 @@ def decimal_mark(cells: Iterable[str]) -> str:
 
 def plain_number(cell: str, mark: str, is_whole: bool) -> str:
     """`$1,200` is `1200` and `4,2 lb` is `4.2`. What is no number is left for its key to refuse."""
-    text = _UNIT.sub("", cell)
+    text = _UNIT.sub("", unicodedata.normalize("NFKC", cell))
     if _EITHER_WAY.fullmatch(text):
-        if not mark and not (is_whole and not text.endswith("000")) and (text[-4] == "," or is_whole):
-            thousands, fraction = text.replace(text[-4], ""), f"{float(text.replace(',', '.')):g}"
-            raise Refusal(f"{quoted(cell)} could be {thousands} or {fraction}; write it one of those ways.")
-        is_decimal = text[-4] == mark if mark else not is_whole
-        return text.replace(",", ".") if is_decimal else text.replace(text[-4], "")
+        thousands, fraction = text.replace(text[-4], ""), text.replace(",", ".")
+        if mark:
+            return fraction if text[-4] == mark else thousands
+        if is_whole and not text.endswith("000"):
+            return thousands
+        raise Refusal(
+            f"{quoted(cell)} could be {thousands} or {float(fraction):g}; write it one of those ways."
+        )
     if grouped := _GROUPED.fullmatch(text):
         return text.replace(grouped[1], "").replace(",", ".")
+    if _SCIENTIFIC.fullmatch(text):
+        return format(Decimal(text.replace(",", ".")), "f")
     return text.replace(",", ".") if _DECIMAL.fullmatch(text) else text if text[-1:].isdigit() else cell

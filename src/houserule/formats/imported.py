@@ -1,7 +1,10 @@
 """What a file turned out to hold."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from msgspec import ValidationError
 from msgspec.structs import replace
 
 from houserule import limits
@@ -13,7 +16,7 @@ from houserule.refusal import Refusal
 from houserule.words import listing
 
 _SHOWN = 15
-_EXPLAINED = 3
+_EXPLAINED = 2
 
 
 def some(names: list[str]) -> str:
@@ -21,6 +24,10 @@ def some(names: list[str]) -> str:
     more = len(names) - _SHOWN
     shown = names if more <= 1 else [*names[:_SHOWN], f"{more} more"]
     return "; ".join(shown) if any("," in name for name in shown) else listing(shown)
+
+
+class TooMuch(Refusal):
+    """It stops the whole import, where another refusal leaves out one record."""
 
 
 @dataclass
@@ -42,7 +49,7 @@ class Imported:
     @property
     def warnings(self) -> list[str]:
         return [
-            f"{oddity}: {some(list(cases))}." if cases else f"{oddity}."
+            f"{oddity}: {some(list(cases)).removesuffix('.')}." if cases else f"{oddity}."
             for oddity, cases in self._oddities.items()
         ]
 
@@ -52,13 +59,25 @@ class Imported:
 
     def warn_of(self, oddity: str, place: str, cause: Exception) -> None:
         """Like `warn`, with the cause of the first few cases spelled out."""
-        is_early = len(self._oddities.get(oddity, ())) < _EXPLAINED
-        self.warn(oddity, f"{place} ({str(cause).rstrip('.')})" if is_early else place)
+        earlier = len(self._oddities.get(oddity, ()))
+        if earlier >= limits.IMPORT_ENTRIES:
+            raise TooMuch(f"more than {limits.IMPORT_ENTRIES} of its records cannot be used ({cause}).")
+        self.warn(oddity, f"{place} ({str(cause).rstrip('.')})" if earlier < _EXPLAINED else place)
+
+    @contextmanager
+    def leaving_out(self, oddity: str, place: str) -> Iterator[None]:
+        """A record that is refused in here is warned of, and the others still come in."""
+        try:
+            yield
+        except TooMuch:
+            raise
+        except (Refusal, ValidationError) as cause:
+            self.warn_of(oddity, place, cause)
 
     def add(self, entry: AnyEntry) -> None:
         """A different entry of the same name is kept apart under a numbered name."""
         if len(self._entries) >= limits.IMPORT_ENTRIES:
-            raise Refusal(f"One file can bring {limits.IMPORT_ENTRIES} entries at most; split it.")
+            raise TooMuch(f"one file can bring {limits.IMPORT_ENTRIES} entries at most; split it.")
         namesakes = self._namesakes.setdefault(identity(entry), [])
         if entry in namesakes:
             self.warn("Listed twice, and taken once", entry.name)

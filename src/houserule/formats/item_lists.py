@@ -34,12 +34,10 @@ class ItemLists:
     def read(self, sheet: sheets.Sheet) -> None:
         records = list(sheets.records(sheet, self.key_of, self.found))
         figures = (cell for record in records for head, cell in record.cells if self.key_of(head) == "weight")
-        mark = sheet.decimal_mark or decimal_mark(figures)
+        mark = decimal_mark(figures) or sheet.likely_mark
         for record in records:
-            try:
+            with self.found.leaving_out("Rows that could not be read were left out", record.place):
                 self._read_record(record, mark)
-            except Refusal as refusal:
-                self.found.warn_of("Rows that could not be read were left out", record.place, refusal)
 
     def _read_record(self, record: sheets.Record, mark: str) -> None:
         # A heading that is the key itself outranks another spelling of it.
@@ -92,7 +90,7 @@ class ItemLists:
             return plain_number(cell, mark, is_whole=key != "weight")
         if key in self.flags:
             return _TICKS.get(cell.casefold(), cell)
-        plain = word(cell)
+        plain = word(cell).removesuffix(".")
         match key:
             case "kind":
                 kind = re.sub(r"^(light|medium|heavy)-|s$", "", plain).replace("equipment", "gear")
@@ -100,7 +98,7 @@ class ItemLists:
             case "class":
                 return re.sub(r"-(weapon|armor)$", "", plain)
             case "range":
-                return "immediate" if plain == "melee" else cell.casefold().removesuffix(" range")
+                return "immediate" if plain == "melee" else re.sub(r"( range)?\.?$", "", cell.casefold())
             case "tags":
                 return re.sub(r"[;\n]", ",", cell)
         return cell

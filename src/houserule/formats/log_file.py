@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#=]|^[-+]|(?<=^[0-9])[.)]|(?<=^[0-9]{2})[.)]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|^[-+=]|(?<=^[0-9])[.)]|(?<=^[0-9]{2})[.)]")
 
 
 def write(title: str, entries: Iterable[Mapping[str, Any]]) -> bytes:

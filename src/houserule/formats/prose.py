@@ -10,7 +10,7 @@ from houserule.refusal import Refusal
 from houserule.systems.common.items import read_depletion
 from houserule.words import read_name
 
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 _BLANKS = {"", "-", "--", "–", "—", "na", "n/a", "none"}
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"}
 _INITIALS = {"ai", "gm", "npc", "pc"}
@@ -83,7 +83,8 @@ class _Plain(HTMLParser):
 def from_html(html: str) -> str:
     """The words of Foundry's rich text: links give their label, and inline rolls their dice."""
     parser = _Plain()
-    parser.feed(html)
+    # The parser takes quadratic time over tags that are never closed.
+    parser.feed(re.sub(r"<(?![^<>]*>)", "&lt;", html))
     parser.close()
     text = _FOUNDRY_LINK.sub(lambda link: link[1] or "", "".join(parser.parts))
     return clean(_FOUNDRY_ROLL.sub(lambda roll: roll[1].strip(), text)).replace("-\n", "- ")

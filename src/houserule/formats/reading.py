@@ -26,7 +26,7 @@ _OTHER_FILES = {
 }
 _JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
 _TOML = re.compile(r"^[ \t]*(format|name|id)[ \t]*=", re.I | re.M)
-_LONGEST_TEXT = 5_000_000
+_FENCE = re.compile(r"^```\w*$", re.M)
 _SHEET_ENDINGS = (".csv", ".tsv")
 
 
@@ -75,7 +75,8 @@ def _text(data: bytes) -> str:
         raise Refusal('it is not UTF-8 text; save it again as UTF-8 (in Excel, "CSV UTF-8").')
     if not text.strip():
         raise Refusal("it is empty.")
-    return text
+    # Pasted from a chat, it may still be in a code fence.
+    return _FENCE.sub("", re.sub(r"\r\n?", "\n", text))
 
 
 def _read_json(text: str, rules: Ruleset, found: Imported) -> None:
@@ -100,6 +101,8 @@ def _documents(text: str) -> list[dict[str, Any]]:
     documents: list[dict[str, Any]] = []
     for number, line in enumerate(text.split("\n"), 1):
         try:
+            if len(documents) > limits.SHEET_ROWS:
+                raise Refusal(f"a pack can have {limits.SHEET_ROWS} lines at most; split it.")
             documents += [msgspec.json.decode(line, type=dict[str, Any])] if line.strip() else []
         except msgspec.MsgspecError as error:
             where = f"line {number}: {error}" if documents else problem
@@ -108,8 +111,8 @@ def _documents(text: str) -> list[dict[str, Any]]:
 
 
 def _read_toml(text: str, rules: Ruleset, found: Imported) -> None:
-    if len(text) > _LONGEST_TEXT:
-        raise Refusal(f"a character file can have {_LONGEST_TEXT} characters at most.")
+    if len(text) > limits.IMPORT_TEXT:
+        raise Refusal(f"a character file can have {limits.IMPORT_TEXT} characters at most.")
     document = read_toml("it", text)
     if "id" in stored.keyed(document):
         raise Refusal("it is a rule file; switch it on with `rules +FILE`.")
@@ -117,8 +120,9 @@ def _read_toml(text: str, rules: Ruleset, found: Imported) -> None:
 
 
 def _read_text(path: PurePath, text: str, rules: Ruleset, found: Imported) -> None:
-    if len(text) > _LONGEST_TEXT:
-        raise Refusal(f"stat blocks or an item list can have {_LONGEST_TEXT} characters at most; split it.")
+    if len(text) > limits.IMPORT_TEXT or len(text.splitlines()) > limits.SHEET_ROWS:
+        most = f"{limits.IMPORT_TEXT} characters and {limits.SHEET_ROWS} lines"
+        raise Refusal(f"stat blocks or an item list can have {most} at most; split it.")
     lists, is_sheet = ItemLists(rules, found), path.suffix.lower() in _SHEET_ENDINGS
     # Among prose, one line that says "Name" is too little to make a spreadsheet.
     if sheet := sheets.from_csv(text, lists.key_of, least=1 if is_sheet else 2):

@@ -30,8 +30,8 @@ KeyOf = Callable[[str], str | None]
 class Sheet(NamedTuple):
     title: str
     rows: Rows
-    # "." or ",", where the kind of file tells.
-    decimal_mark: str = ""
+    # The decimal mark that the kind of file suggests, for when its figures don't tell.
+    likely_mark: str = ""
 
 
 class Record(NamedTuple):
@@ -63,7 +63,7 @@ def from_csv(text: str, key_of: KeyOf, least: int = 1) -> Sheet | None:
             _bounded(rows(separator, strict=True))
     except csv.Error as error:
         raise Refusal(f"its cells cannot be told apart ({error}); look for a quote that is not closed.")
-    return Sheet("", [[_unguarded(cell) for cell in row] for row in table])
+    return Sheet("", [[_unguarded(cell) for cell in row] for row in table], "." if separator == "," else "")
 
 
 def from_xlsx(data: bytes, found: Imported) -> list[Sheet]:

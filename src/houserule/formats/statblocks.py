@@ -10,7 +10,7 @@ from houserule.formats.prose import clean, from_html
 from houserule.words import quoted
 
 _TITLE_LENGTH = 60
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\r?\n(.*?)\n---", re.S)
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---", re.S)
 _FRONT_FIGURE = re.compile(r"(?:^|/)(level|health|damage|armou?r)[/:] *\"?([0-9]+)\"?\s*$", re.I | re.M)
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\]|]{0,200}\|)?([^\]]{0,200})\]\]|\[([^\]]{0,200})\]\([^)]{0,500}\)")
 _NAME_AND_LEVEL = re.compile(r"([^:;]{1,100}?) (?:level )?([0-9]{1,2}) ?\(([0-9]{1,2})\)", re.I)
@@ -118,7 +118,7 @@ def _sections(text: str, has_figures: bool) -> list[tuple[str, list[str]]]:
         # In a note with front matter the first title names the creature, wherever its figures are.
         names_note = has_figures and len(sections) == 1 and not any(above_lines)
         awaited = above and (has_figures or _NAME_AND_LEVEL.fullmatch(above)) and "Level" not in figures
-        is_open = awaited and not figures & _figures_in(above_lines)
+        is_open = figures and awaited and not figures & _figures_in(above_lines)
         if names_note or _NAME_AND_LEVEL.fullmatch(title) or (figures and not is_open):
             sections.append((title, lines))
         else:

@@ -103,21 +103,30 @@ class Saving(TableCommand, frozen=True, kw_only=True):
     ) -> Reply:
         from houserule.table.exporting import write_file
 
-        if not name and not find(what, FORMATS):
-            what, name = self.offers[0], what
+        if not find(what, FORMATS):
+            what, name = self.offers[0], self._bare_name(table, what, name)
         what = choose(f"thing to {self.verb} named", what, self.offers)
-        document = take_out(table, what, name, format or self._format_by_ending(what), viewer, paper)
+        document = take_out(table, what, name, self._format(what, format), viewer, paper)
         path = write_file(self.to, document, self.overwrite)
         warnings = {"warnings": document.warnings} if document.warnings else {}
         return reply({"file": path, **warnings}, f"Wrote {path}.")
 
-    def _format_by_ending(self, what: str) -> str:
+    def _bare_name(self, table: "Table", name: str, extra: str) -> str:
+        names = [character.name for character in table.state.characters.values()]
+        name = choose(f"character or thing to {self.verb} named", name, [*names, *self.offers])
+        if extra:
+            raise Refusal(f"{quoted(extra)} is one word too many; for a path, write to={quoted(extra)}.")
+        return name
+
+    def _format(self, what: str, stated: str | None) -> str:
+        """The format that was stated, or else the one that the path ends in."""
         ending = "" if self.to.endswith(("/", "\\")) else PurePath(self.to).suffix[1:].lower()
-        by_ending = {each: format for format in FORMATS[what] for each in _ENDINGS.get(format, (format,))}
+        formats = [stated] if stated else FORMATS[what]
+        by_ending = {each: format for format in formats for each in _ENDINGS.get(format, (format,))}
         if ending and ending not in by_ending:
             endings = listing((f".{each}" for each in by_ending), "or")
             raise Refusal(f"The {what} cannot be written as .{ending}; end its name with {endings}.")
-        return by_ending.get(ending, "")
+        return by_ending.get(ending, stated or "")
 
 
 class Export(Saving, frozen=True, kw_only=True):

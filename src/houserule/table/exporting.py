@@ -9,7 +9,7 @@ import msgspec
 
 from houserule.campaign.views import Viewer, log_for
 from houserule.content.catalog import Catalog
-from houserule.content.records import Item
+from houserule.content.records import Creature, Item
 from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
 from houserule.formats import campaign_file, character_file, item_lists, log_file, printing
@@ -52,7 +52,8 @@ def take_out(table: "Table", what: str, name: str, format: str, viewer: Viewer, 
         durations = frozenset(
             name for name, trait in play.book.traits.items() if trait.spec.type == "duration"
         )
-        page = sheet.page(whose.view(secrets=whose.role != "pc"), durations, _footer(play))
+        creature = play.content.find(Creature, whose.base.creature) if isinstance(whose, NpcSheet) else None
+        page = sheet.page(whose.view(secrets=whose.role != "pc"), durations, _footer(play), creature)
         return _printed(whose.name, page, format, paper)
     if format == "foundry":
         return _actor(whose)

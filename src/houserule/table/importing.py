@@ -113,6 +113,8 @@ def _seat(play: Play, character: Character, namesake: str | None) -> None:
     settle(sheet)
     if getattr(sheet.base, "points", None) != points:
         play.warn(f"{sheet.name} had more points than a Pool holds here, and now has its maximum.")
+    # A sheet that cannot be shown is refused now, and not in the middle of a game.
+    sheet.view()
     sheet.check_load()
     sheet.say(f"{sheet.name} {'is replaced' if namesake else 'joins'}.")
     play.lines.insert(said, play.lines.pop())
@@ -146,8 +148,7 @@ def _restore(
     draft = Play(state, table.look().rules.library.ruleset(state.system, state.rules))
     for id in state.characters:
         draft.sheet(id).view()
-    for entry in found.log:
-        campaign.append(before, entry.command if entry.kind == "command" else entry.kind, entry.lines)
+    campaign.retell(found.log)
     shelves = (*before.shelves, *([campaign.shelve(fresh)] if fresh else []))
     added |= Counter(kinds)
     report = _report(added) if any(added.values()) else "Imported the campaign's rules."

@@ -51,7 +51,5 @@ def _read_section(
     if not isinstance(records, list):
         raise Refusal(f"{section} must be a list of records.")
     for place, record in enumerate(records, 1):
-        try:
+        with found.leaving_out("Records that could not be read were left out", f"{section} {place}"):
             add(msgspec.convert(record, shape, strict=False), found)
-        except (msgspec.ValidationError, Refusal) as problem:
-            found.warn_of("Records that could not be read were left out", f"{section} {place}", problem)

@@ -92,7 +92,7 @@ def add_type(record: TypeRecord, found: Imported) -> None:
     prose = " ".join(passage.description for passage in record.abilities).casefold()
     edge = stats_in(" ".join(re.findall(r"(\w+) edge of 1", prose)))
     cyphers = re.search(rf"bear ({'|'.join(_COUNTS)}) cyphers?", prose)
-    weapons = re.search(r"(?:practiced with|can use) ([a-z, ]{1,40}) weapons", prose)
+    weapons = re.search(r"(?:practiced with|can use) ([a-z, ]{1,40}?) weapons", prose)
     for what, told in (("Edge", edge), ("cypher limit", cyphers), ("practice with weapons", weapons)):
         if not told:
             found.warn(f"The text gives no {what}, so check it on new characters", name)

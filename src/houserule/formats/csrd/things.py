@@ -1,7 +1,7 @@
 """The reference's creatures, cyphers, artifacts, equipment and roll tables."""
 
 import re
-from collections import Counter
+from itertools import accumulate
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -40,7 +40,7 @@ class RowRecord(Struct):
 class TableRecord(Struct):
     name: str = ""
     description: str | None = None
-    table: list[RowRecord] = []
+    table: Annotated[list[RowRecord], Meta(max_length=limits.LIST_LENGTH)] = []
 
 
 class CreatureRecord(Struct):
@@ -89,11 +89,13 @@ class EquipmentRecord(Struct):
 def _rows(name: str, record: TableRecord, found: Imported) -> tuple[Row, ...]:
     # Percentile dice show 100 as 00.
     rows = tuple(Row(row.start or 100, row.end or 100, clean(row.entry)) for row in record.table)
-    faces = Counter(face for row in rows for face in range(row.low, row.high + 1))
+    spans = sorted((row.low, row.high) for row in rows if row.low <= row.high)
+    reached = accumulate((high for _, high in spans), max, initial=0)
+    steps = [low - top for (low, _), top in zip(spans, reached, strict=False)]
     faults = {
-        "gaps": len(faces) < max(faces, default=0),
-        "overlaps": any(count > 1 for count in faces.values()),
-        "a reversed range": any(row.low > row.high for row in rows),
+        "gaps": any(step > 1 for step in steps),
+        "overlaps": any(step < 1 for step in steps),
+        "a reversed range": len(spans) < len(rows),
     }
     if named := [fault for fault, is_there in faults.items() if is_there]:
         found.warn("Roll tables are kept as written, with their faults", f"{name} ({listing(named)})")

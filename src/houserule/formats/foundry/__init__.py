@@ -1,6 +1,7 @@
 """Actors and items of Foundry VTT's `cyphersystem`, singly or in packs."""
 
 import re
+from contextlib import nullcontext
 from typing import Any
 
 from houserule.formats.creatures import creature
@@ -40,12 +41,10 @@ def read(documents: list[dict[str, Any]], found: Imported) -> None:
             found.warn(
                 "Items are listed by id but are not in the file, so export the actor from Foundry", title
             )
-        try:
+        # A file of one document is refused with that document's own fault.
+        oddity = "Documents that could not be read were left out"
+        with found.leaving_out(oddity, title) if len(latest) > 1 else nullcontext():
             _read_document(Document(raw), [Document(item) for item in items if item], found)
-        except Refusal as problem:
-            if len(latest) == 1:
-                raise
-            found.warn_of("Documents that could not be read were left out", title, problem)
 
 
 def _read_document(document: Document, items: list[Document], found: Imported) -> None:

@@ -57,12 +57,14 @@ def item(document: Document, found: Imported) -> Item:
         found.warn(
             "The level is neither a number nor dice, and is kept as text", f"{name} ({quoted(written)})"
         )
+    description = document.prose("description")
     identified = document.flag("basic.identified", "identified", default=True)
     thing = Item(
         name=name,
         kind=kind,
         text=paragraphs(
-            document.prose("description"),
+            # Once the level is rolled, the dice at the head of the text would contradict it.
+            re.sub(r"^Level: [0-9d+ ]*\n", "", description) if written else description,
             document.text("basic.notes", "notes"),
             labeled("Level", "" if level else written),
         ),

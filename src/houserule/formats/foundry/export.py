@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from houserule.content.records import HEFTS, STATS, Item
 from houserule.formats.foundry.pcs import ADVANCES, RESTS, TRACK
 from houserule.systems.cypher.characters import Known, Npc, Pc
-from houserule.systems.cypher.sheets import ARMOR, WEAPON_DAMAGE
+from houserule.systems.cypher.sheets import ARMOR
+from houserule.systems.cypher.weapons import WEAPON_DAMAGE
+from houserule.words import find
 
 Json = dict[str, Any]
 
@@ -29,7 +31,7 @@ def pc_actor(pc: Pc, sheet: Mapping[str, Any]) -> Json:
             _document("ability", f"{name} (perk, rank {rank})", cost="0", pool="Pool")
             for name, rank in pc.perks.items()
         ),
-        *(_item(_in_force(item, sheet)) for item in pc.items.values()),
+        *(_item(_in_force(item, sheet), _rating(item, sheet)) for item in pc.items.values()),
         *_lasting_damage(pc),
     ]
     worn = sum(item["system"]["basic"]["rating"] for item in items if item["system"].get("active"))
@@ -88,6 +90,11 @@ def _in_force(item: Item, sheet: Mapping[str, Any]) -> Item:
     return replace(item, damage=sheet["items"][item.name].get("damage"))
 
 
+def _rating(weapon: Item, sheet: Mapping[str, Any]) -> str:
+    skill = find(weapon.plain_name, sheet["skills"])
+    return str(sheet["skills"][skill]).title() if skill else _practice(sheet, weapon.heft or "")
+
+
 def _actor(kind: str, name: str, system: Json, items: list[Json]) -> Json:
     return {
         "name": name,
@@ -112,7 +119,7 @@ def _document(kind: str, name: str, text: str = "", **basic: object) -> Json:
 
 
 def _practice(sheet: Mapping[str, Any], heft: str) -> str:
-    return "Practiced" if heft in sheet["practiced"] else "Inability"
+    return "Practiced" if not heft or heft in sheet["practiced"] else "Inability"
 
 
 def _ability(known: Known) -> Json:
@@ -126,7 +133,7 @@ def _lasting_damage(pc: Pc) -> Iterator[Json]:
             yield _document("lasting-damage", f"{how} damage", damage=points, pool=stat.title(), type=how)
 
 
-def _item(item: Item) -> Json:
+def _item(item: Item, rating: str = "Practiced") -> Json:
     level = item.level_dice if item.level is None else item.level
     match item.kind:
         case "weapon":
@@ -139,15 +146,15 @@ def _item(item: Item) -> Json:
                 modifier="eased",
                 steps=int(item.heft == "light"),
                 range=f"{item.range.replace('-', ' ')} range" if item.range else "",
-                skillRating="Practiced",
+                skillRating=rating,
             )
             attack["system"]["settings"] = {"rollButton": {"pool": (item.stat or "pool").title()}}
             return attack
         case "armor":
             usual = ARMOR[item.heft] if item.heft else 0
             kind = f"{item.heft} armor" if item.heft else "special ability"
-            rating = usual if item.armor is None else item.armor
-            armor = _document("armor", item.name, item.text, type=kind, rating=rating, cost=usual)
+            points = usual if item.armor is None else item.armor
+            armor = _document("armor", item.name, item.text, type=kind, rating=points, cost=usual)
             armor["system"]["active"] = item.worn
             return armor
         case "cypher":

@@ -25,6 +25,7 @@ def read(actor: Document, documents: list[Document], found: Imported) -> Pc:
     skills: dict[str, Rank] = {}
     abilities: list[Known] = []
     items: list[Item] = []
+    attacks: list[tuple[Item, Rank]] = []
     notes = [
         text
         for text in (actor.prose("description", "basic.description"), actor.prose("notes", "basic.notes"))
@@ -51,8 +52,8 @@ def read(actor: Document, documents: list[Document], found: Imported) -> Pc:
             )
         elif document.type in belongings.KINDS:
             items.append(belongings.item(document, found))
-            if (rank := _rank(document, "basic.skillRating", "skillRating")) != "practiced":
-                skills[document.name] = rank
+            if document.type == "attack":
+                attacks.append((items[-1], _rank(document, "basic.skillRating", "skillRating")))
         else:
             remarks.append(_remark(document))
     if put_away:
@@ -76,7 +77,7 @@ def read(actor: Document, documents: list[Document], found: Imported) -> Pc:
         items={str(place): item for place, item in enumerate(_in_one_suit(items, found))},
         notes=(*notes, *remarks),
     )
-    return _with_skills(pc, skills)
+    return _with_skills(pc, skills, attacks)
 
 
 def _sheet(actor: Document, found: Imported) -> Pc:
@@ -136,19 +137,21 @@ def _rank(document: Document, *paths: str) -> Rank:
     return _RANKS[word(written)]
 
 
-def _with_skills(pc: Pc, skills: dict[str, Rank]) -> Pc:
-    """Foundry lists practice with weapons among the skills."""
+def _with_skills(pc: Pc, skills: dict[str, Rank], attacks: list[tuple[Item, Rank]]) -> Pc:
+    """Foundry lists practice with weapons among the skills, and rates each attack apart from them."""
     classes = {f"{heft}-weapons": heft for heft in HEFTS}
-    unpracticed = {classes.get(word(name)) for name, rank in skills.items() if rank == "inability"}
-    return replace(
-        pc,
-        practiced=tuple(heft for heft in HEFTS if heft not in unpracticed),
-        skills={
-            name: rank
-            for name, rank in skills.items()
-            if word(name) not in classes or rank in ("trained", "specialized")
-        },
-    )
+    unpracticed = {
+        classes[word(name)] for name in skills if word(name) in classes and skills[name] == "inability"
+    }
+    trained = {
+        name: rank
+        for name, rank in skills.items()
+        if word(name) not in classes or rank in ("trained", "specialized")
+    }
+    for weapon, rank in attacks:
+        if rank != ("inability" if weapon.heft in unpracticed else "practiced"):
+            trained[weapon.name] = rank
+    return replace(pc, practiced=tuple(heft for heft in HEFTS if heft not in unpracticed), skills=trained)
 
 
 def _in_one_suit(items: list[Item], found: Imported) -> list[Item]:

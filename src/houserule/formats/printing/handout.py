@@ -5,6 +5,7 @@ from typing import Any
 
 from houserule.content.records import CharacterType, Descriptor, Entry, Focus, Item
 from houserule.engine.play import Play
+from houserule.engine.state import RuleSettings
 from houserule.formats.printing import Box, Page, Passage, Section
 from houserule.rulebook.functions import show
 from houserule.rulebook.schema import RuleSpec
@@ -20,19 +21,25 @@ _OPTIONS: dict[str, tuple[str, type[Entry]]] = {
 
 def page(play: Play, title: str, footer: str) -> Page:
     """`play` is only a draft to ask questions of, and is left with a blank PC in it."""
-    table, book = play.table, play.book
-    tuned = {key.partition(".")[0] for key in table.rules.parameters}
-    rules = [rule for id, rule in book.rules.items() if id in table.rules.on or id in tuned]
-    passages = tuple(_passage(rule, book.figures[rule.id]) for rule in rules)
+    settings, book = play.table.rules, play.book
+    figures = {id: _own_figures(id, book.figures[id], settings) for id in book.rules}
+    rules = [rule for id, rule in book.rules.items() if id in settings.on or figures[id]]
+    passages = tuple(_passage(rule, figures[rule.id]) for rule in rules)
     sections = (
         Section(
             title="House rules", passages=passages or (Passage("", lines=("The rules are as written.",)),)
         ),
-        *(section for rule in rules for section in _lists(rule, book.figures[rule.id])),
+        *(section for rule in rules for section in _lists(rule, figures[rule.id])),
         *_allowed(play),
     )
     subtitle = f"How this table plays {play.rules.system.title}"
     return Page(title=title, subtitle=subtitle, sections=tuple(filter(None, sections)), footer=footer)
+
+
+def _own_figures(id: str, figures: dict[str, Any], settings: RuleSettings) -> dict[str, Any]:
+    """Those that the GM chose. A summary tells the rest, and some, such as a shop's, are not for players."""
+    typed = {tuple(key.split(".")[:2]) for key in settings.parameters}
+    return {name: value for name, value in figures.items() if id in settings.texts or (id, name) in typed}
 
 
 def _is_list_of_words(value: Any) -> bool:
@@ -41,7 +48,7 @@ def _is_list_of_words(value: Any) -> bool:
 
 def _shown(value: Any) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{row} {show(cell)}" for row, cell in value.items())
+        return ", ".join(f"{row} = {show(cell)}" for row, cell in value.items())
     return ", ".join(map(show, value)) if isinstance(value, tuple) else show(value)
 
 
@@ -53,7 +60,7 @@ def _passage(rule: RuleSpec, figures: dict[str, Any]) -> Passage:
     ]
     lines = [rule.summary, *(f"• {ruling}" for ruling in rule.rulings)]
     lines += [f"At this table: {'; '.join(settings)}."] if settings else []
-    return Passage(rule.title or rule.id, f"by {rule.credit}" if rule.credit else "", tuple(lines))
+    return Passage(rule.title or rule.id, rule.credit, tuple(line.replace("`", "") for line in lines))
 
 
 def _lists(rule: RuleSpec, figures: dict[str, Any]) -> Iterator[Section]:

@@ -44,7 +44,7 @@
 
 // The title has a column of its own, which keeps lines short without columns that would not balance.
 #let passages(all) = grid(
-  columns: (1fr, 3.4fr), column-gutter: 12pt, row-gutter: 9pt,
+  columns: (1fr, 3.4fr), column-gutter: 12pt, row-gutter: 14pt,
   ..all.map(passage => {
     let body = passage.lines.map(par).join()
     let breakable = passage.lines.map(str.len).sum(default: 0) > 900

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from houserule.content.records import STATS
+from houserule.content.records import STATS, Creature
 from houserule.formats.printing import Box, Page, Passage, Section
 from houserule.words import listing, show_duration
 
@@ -13,8 +13,8 @@ View = Mapping[str, Any]
 _PLACED = ("id", "kind", "quantity", "text", "tags", "price")
 
 
-def page(view: View, durations: frozenset[str], footer: str) -> Page:
-    """`durations` are the keys of items that count seconds."""
+def page(view: View, durations: frozenset[str], footer: str, creature: Creature | None = None) -> Page:
+    """`durations` are the keys of items that count seconds. `creature` is an NPC's stat block."""
     items = {
         name: {key: show_duration(int(value)) if key in durations else value for key, value in item.items()}
         for name, item in view["items"].items()
@@ -26,6 +26,7 @@ def page(view: View, durations: frozenset[str], footer: str) -> Page:
         Section(title="Conditions", passages=conditions),
         *_belongings(items),
         Section(title="Abilities", passages=tuple(_abilities(view))),
+        Section(title="Stat block", passages=tuple(_stat_block(creature)) if creature else ()),
         Section(title="Notes", passages=tuple(Passage("", lines=_lines(note)) for note in view["notes"])),
     )
     return Page(
@@ -37,8 +38,8 @@ def _sentence(view: View) -> str:
     noun = " ".join(filter(None, (view.get("descriptor"), view.get("type"))))
     article = "An" if noun[:1].casefold() in tuple("aeiou") else "A"
     parts = [
-        f"{article} {noun}" if noun else "Someone" if view.get("focus") else view.get("creature", ""),
-        f" who {view['focus']}" if view.get("focus") else "",
+        f"{article} {noun}" if view.get("type") else noun or view.get("creature", ""),
+        f"{' who' if noun else 'Someone who'} {view['focus']}" if view.get("focus") else "",
         f", with {view['flavor']} flavor" if view.get("flavor") else "",
     ]
     return "".join(parts)
@@ -111,6 +112,11 @@ def _npc(view: View) -> Iterator[Section]:
         )
     )
     yield Section(title="Modifications", entries=tuple(Box(text, "") for text in view["modifications"]))
+
+
+def _stat_block(creature: Creature) -> Iterator[Passage]:
+    parts = {"": creature.text, **creature.details}
+    return (Passage(label, lines=_lines(text)) for label, text in parts.items() if text)
 
 
 def _abilities(view: View) -> Iterator[Passage]:

@@ -93,9 +93,10 @@ def test_pdf_without_its_extra_says_what_to_do(party, monkeypatch):
 
 
 def test_the_handout_lists_the_campaigns_skills_and_not_a_shops_figures(table):
-    table.do('rules +shops +skill-list skill-list.skills="sailing: boats, tides; climbing"')
+    table.do('rules +shops +metric-ranges +skill-list skill-list.skills="sailing: boats, tides; climbing"')
     page = html(table, "handout")
     assert "<b>sailing</b> <small>boats, tides</small>" in page
+    assert "short = 25" in page
     assert "markup = " not in page
     assert "stimpak" not in page
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from houserule.content.records import CharacterType, Descriptor, Entry, Focus, Item
+from houserule.engine.library import Ruleset
 from houserule.engine.play import Play
-from houserule.engine.state import RuleSettings
 from houserule.formats.printing import Box, Page, Passage, Section
 from houserule.rulebook.functions import show
 from houserule.rulebook.schema import RuleSpec
@@ -22,7 +22,7 @@ _OPTIONS: dict[str, tuple[str, type[Entry]]] = {
 def page(play: Play, title: str, footer: str) -> Page:
     """`play` is only a draft to ask questions of, and is left with a blank PC in it."""
     settings, book = play.table.rules, play.book
-    figures = {id: _own_figures(id, book.figures[id], settings) for id in book.rules}
+    figures = {id: _telling_figures(id, play.rules) for id in book.rules}
     rules = [rule for id, rule in book.rules.items() if id in settings.on or figures[id]]
     passages = tuple(_passage(rule, figures[rule.id]) for rule in rules)
     sections = (
@@ -36,10 +36,14 @@ def page(play: Play, title: str, footer: str) -> Page:
     return Page(title=title, subtitle=subtitle, sections=tuple(filter(None, sections)), footer=footer)
 
 
-def _own_figures(id: str, figures: dict[str, Any], settings: RuleSettings) -> dict[str, Any]:
-    """Those that the GM chose. A summary tells the rest, and some, such as a shop's, are not for players."""
-    typed = {tuple(key.split(".")[:2]) for key in settings.parameters}
-    return {name: value for name, value in figures.items() if id in settings.texts or (id, name) in typed}
+def _telling_figures(id: str, rules: Ruleset) -> dict[str, Any]:
+    """Those that the GM chose, and the tables of a rule that is all data (so not a shop's prices)."""
+    settings = rules.settings
+    telling = {key.split(".")[1] for key in settings.parameters if key.startswith(f"{id}.")}
+    if id in settings.on and all(procedure.rule != id for procedure in rules.procedures):
+        telling |= set(rules.book.rules[id].tables)
+    figures = rules.book.figures[id]
+    return {name: value for name, value in figures.items() if name in telling or id in settings.texts}
 
 
 def _is_list_of_words(value: Any) -> bool:

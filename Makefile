@@ -17,6 +17,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
+	$(BIN)/python -m compileall -q src
 	for name in startup engine content growth lab web; do $(BIN)/python bench/$$name.py || exit; done
 
 docs: .venv/installed-dev
@@ -27,8 +28,10 @@ docs: .venv/installed-dev
 
 .venv/installed: .venv/pyvenv.cfg pyproject.toml constraints.txt
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/installed-dev: .venv/pyvenv.cfg pyproject.toml constraints.txt
 	$(INSTALL) --editable ".[dev]"
+	$(BIN)/python -m compileall -q src
 	touch $@ .venv/installed

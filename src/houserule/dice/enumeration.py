@@ -21,7 +21,7 @@ _Branch = tuple[tuple[int, ...], int]
 class TooManyOutcomes(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            f"That has over {limits.OUTCOMES} outcomes, too many to count exactly; try fewer dice."
+            f"That is too much to count exactly (over {limits.OUTCOMES} outcomes); try fewer rolls."
         )
 
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from houserule import limits
 from houserule.content.catalog import Catalog
 from houserule.dice.sources import Dice, Draw
 from houserule.engine import events
-from houserule.engine.command import Command, Result, Rolling, fields
+from houserule.engine.command import Command, Result, fields
 from houserule.engine.explain import Line
 from houserule.engine.library import Ruleset
 from houserule.engine.play import NO_CONTENT, Play
@@ -24,6 +25,8 @@ class Outcome(NamedTuple):
     draws: list[Draw]
     # The result would give away a secret difficulty or a hidden foe.
     secret: bool
+    # Roughly how much the command had to do, in the units of `limits.RULE_WORK`.
+    work: int
 
 
 def apply(
@@ -45,7 +48,9 @@ def apply(
     play = Play(state, rules, dice, content, player, narrating=not brief)
     play.supposing = supposing
     result = play.perform(command)
-    if isinstance(command, Rolling) and (house := [rule for rule in play.applied if rule not in rules.core]):
+    if (play.draws or command.is_roll or "damage" in result) and (
+        house := [rule for rule in play.applied if rule not in rules.core]
+    ):
         result["rules"] = house
         if not brief:
             _name_rules(play, house)
@@ -57,7 +62,8 @@ def apply(
         _update_open_rolls(play, state)
         if any(character.hidden for character in (state.characters | play.characters).values()):
             play.lines = [Line(line.text, line.public and play.masked(line.public)) for line in play.lines]
-    return Outcome(play.state, result, play.lines, play.draws, play.secret)
+    work = limits.RULE_WORK - play.work_left + 100 * len(play.met) + 20 * len(play.draws)
+    return Outcome(play.state, result, play.lines, play.draws, play.secret, work)
 
 
 def _name_rules(play: Play, rules: list[str]) -> None:
@@ -92,6 +98,9 @@ def _update_open_rolls(play: Play, before: AnyState) -> None:
         changes = events.encode(events.between(opened.before, play.characters))
         command = msgspec.json.encode(opened.command).decode()
         involved = tuple([id for id in play.met if id in play.characters])
+        # An action that needed no die is still its actor's last.
+        actor = word(getattr(opened.command, "name", ""))
+        still_open = {id: roll for id, roll in still_open.items() if word(play.characters[id].name) != actor}
         for id, chances in opened.chances.items():
             still_open[id] = OpenRoll(
                 verb=opened.command.verb,

@@ -55,6 +55,8 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     is_roll: ClassVar[bool] = False
     # It belongs in the log even when it changes nothing and rolls no dice.
     always_logged: ClassVar[bool] = False
+    # It never changes anything, so it works on a campaign that cannot be written to.
+    only_reads: ClassVar[bool] = False
 
     extra: dict[str, str] = {}
 

@@ -28,6 +28,8 @@ def read(play: "Play", rule: str, fact: Fact, scene: Scene) -> Any:
         return None
     except Fault as fault:
         raise failure(rule, fault)
+    except RecursionError:
+        raise failure(rule, "its expressions nest too deeply")
 
 
 def failure(rule: str, cause: object) -> RuleFailure:

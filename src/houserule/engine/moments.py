@@ -15,6 +15,9 @@ from houserule.rulebook.vocabulary import Scene
 if TYPE_CHECKING:
     from houserule.engine.sheet import Sheet
 
+# Acting costs about this much more than reading a fact.
+_STEP_WORK = 100
+
 
 class Step(NamedTuple):
     """An effect that is about to act."""
@@ -51,13 +54,19 @@ def perform(sheet: "Sheet[Any]", steps: list[Step], times: int = 1) -> None:
             raise failure(
                 step.effect.rule, f"its effects set each other off more than {limits.TRIGGER_DEPTH} deep"
             )
-        told = len(play.lines)
+        play.work_left -= _STEP_WORK + len(str(step.value))
+        told, before = len(play.lines), sheet.base
         _act(sheet, step, times)
         if step.effect.secret:
             play.keep_secret(told)
-        else:
+        elif sheet.base is not before and not _is_bookkeeping(sheet, step.effect):
             play.applied[step.effect.rule] = None
         play.depth -= 1
+
+
+def _is_bookkeeping(sheet: "Sheet[Any]", effect: Effect) -> bool:
+    meter = sheet.play.book.meters.get(effect.target)
+    return effect.verb == "meter" and meter is not None and meter.spec.shown == "none"
 
 
 def _act(sheet: "Sheet[Any]", step: Step, times: int) -> None:
@@ -86,6 +95,7 @@ def _act(sheet: "Sheet[Any]", step: Step, times: int) -> None:
                 raise Refusal(
                     f"{effect.rule} rolls dice too often for so long a time; wait in shorter steps."
                 )
+            play.work_left -= len(parse(value).sides)
             die = play.roll(parse(value), sheet)
             sheet.say(f"{sheet.name} rolls {value} for {why}: {die}.")
             perform(sheet, plan(sheet, tuple((then, source) for then in effect.then), Scene(scene, die=die)))

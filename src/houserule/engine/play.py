@@ -209,7 +209,7 @@ class Play:
         if isinstance(dice, Typed) and command.dice and dice.unused:
             left = dice.unused
             self.warn(f"dice= had {counted(len(left), 'face')} too many; {listing(left[:10])} went unused.")
-        if kind.rerollable:
+        if kind.rerollable and self.opened is None:
             self.opened = Opened(replace(command, dice=()), before, dice.draws, self.chances)
         return result
 

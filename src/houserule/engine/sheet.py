@@ -64,6 +64,9 @@ class Sheet(Generic[C]):
     def tidy(self) -> None:
         """Bring stored values within what the rules in force allow."""
 
+    def recap(self) -> None:
+        """Tell of anything that changed as a side effect, and has not been told."""
+
     def harm(self, amount: int, pool: str, why: str) -> None:
         raise NotImplementedError
 
@@ -160,9 +163,7 @@ class Sheet(Generic[C]):
         self.change(conditions=self.base.conditions | {held.title: held})
         if is_new:
             if play.narrating:
-                self.say(
-                    f"{self.name} gains {held.title}" + (f": {condition.help}" if condition.help else ".")
-                )
+                self.say(f"{self.name} gains {held.title}. {condition.help}".strip())
             self.fire("starts", _source(held))
 
     def lose(self, title: str, override: Literal["lifted"] | None = None) -> None:

@@ -37,6 +37,7 @@ def settle(sheet: Sheet[Any]) -> None:
         changed = _update_conditions(sheet) or changed
         if not sheet.unsettled:
             _update_timers(sheet)
+            sheet.recap()
             sheet.unsettled = False
             return
     raise failure(changed or "in force", "its conditions keep starting and ending each other")

@@ -8,11 +8,14 @@ from fractions import Fraction
 import msgspec
 from msgspec.structs import replace
 
+from houserule import limits
 from houserule.content.catalog import Catalog
-from houserule.dice.enumeration import Detail, outcomes
+from houserule.dice.enumeration import Detail, TooManyOutcomes, outcomes
+from houserule.dice.sources import Dice
 from houserule.engine.apply import Outcome, apply
 from houserule.engine.command import Command, Result, Rolling, fields
 from houserule.engine.explain import working
+from houserule.engine.hooks import RuleFailure
 from houserule.engine.library import Ruleset
 from houserule.engine.state import AnyState
 from houserule.engine.syntax import build
@@ -25,9 +28,10 @@ Branches = list[tuple[Fraction, Outcome]]
 _WORKING = ("difficulty", "target", "steps", "bonus", "cost_parts", "shots")
 _MEANS = {"damage": "mean_damage", "amount": "mean"}
 _MOST_EFFORT = 100
+_WORK_OF_A_ROLL = 300
 
 
-@dataclass(frozen=True)
+@dataclass
 class Odds:
     """Asks what a command would do on one table. `player` is as for `apply`."""
 
@@ -35,6 +39,7 @@ class Odds:
     rules: Ruleset
     content: Catalog
     player: str | None = None
+    _work_left: int = 0
 
     def of(self, command: Command, rerolls: int = 0) -> Result:
         if not isinstance(command, Rolling):
@@ -42,13 +47,19 @@ class Odds:
                 f"{command.verb} rolls no dice, so it has no odds; try task, attack, defend or roll."
             )
         command = replace(command, dice=())
+        self._work_left = limits.ODDS_WORK
         branches = self._branches(command, rerolls, "effects")
         hidden = self.player is not None and any(outcome.secret for _, outcome in branches)
         result = _cost(branches) | ({"secret": True} if hidden else _summary(branches))
         if self.player:
             # Which rules would fire could tell of a secret trait.
             result.pop("rules", None)
-        if "cost_parts" in branches[0][1].result and (ladder := self._ladder(command, rerolls, hidden)):
+        first = branches[0][1].result
+        if (
+            "cost_parts" in first
+            and "beats" not in first
+            and (ladder := self._ladder(command, rerolls, hidden))
+        ):
             result["effort"] = ladder
         return result
 
@@ -62,6 +73,8 @@ class Odds:
                 harder = replace(command, extra=command.extra | {"effort": str(level)})
             try:
                 branches = self._branches(harder, rerolls, "success")
+            except TooManyOutcomes:
+                return []
             except Refusal:
                 if level:
                     break
@@ -86,28 +99,32 @@ class Odds:
             for chance, outcome in failed:
                 try:
                     pending += [
-                        (chance * next, after) for next, after in self._play(outcome.state, reroll, "faces")
+                        (chance * next, after) for next, after in self._play(outcome.state, reroll, "effects")
                     ]
+                except (TooManyOutcomes, RuleFailure):
+                    raise
                 except Refusal:
                     settled.append((chance, outcome))
         return settled + pending
 
     def _play(self, state: AnyState, command: Command, detail: Detail, *, brief: bool = False) -> Branches:
-        return list(
-            outcomes(
-                lambda dice: apply(
-                    state,
-                    command,
-                    self.rules,
-                    dice,
-                    self.content,
-                    player=self.player,
-                    brief=brief,
-                    supposing=True,
-                ),
-                detail,
+        def run(dice: Dice) -> Outcome:
+            outcome = apply(
+                state,
+                command,
+                self.rules,
+                dice,
+                self.content,
+                player=self.player,
+                brief=brief,
+                supposing=True,
             )
-        )
+            self._work_left -= (1 if brief else 3) * (1 + outcome.work // _WORK_OF_A_ROLL)
+            if self._work_left < 0:
+                raise TooManyOutcomes
+            return outcome
+
+        return list(outcomes(run, detail))
 
 
 def _merged(branches: Iterable[tuple[Fraction, Outcome]]) -> Branches:

@@ -10,7 +10,7 @@ from houserule.dice.notation import parse
 from houserule.refusal import Refusal
 from houserule.rulebook.book import ADDING, PHASES, Effect
 from houserule.rulebook.expressions import check_word, compile_expression, compile_text
-from houserule.rulebook.files import Mistake, Path, RuleFile
+from houserule.rulebook.files import FaultyRule, Mistake, Path, RuleFile
 from houserule.rulebook.functions import Fault
 from houserule.rulebook.schema import EffectSpec
 from houserule.rulebook.scope import Names, kind_for
@@ -49,12 +49,16 @@ class EffectCompiler:
     def at(self, *path: str | int) -> Iterator[None]:
         try:
             yield
+        except FaultyRule:
+            raise
         except (Fault, Refusal) as error:
             # A key that the schema dropped would only be reported a second time, as missing.
             if not any(len(known.path) > 1 and known.path[:-1] == path for known in self._file.mistakes):
                 message = str(error)
                 sentence = message if message[-1] in ".?" else f"This fails: {message}."
                 self.mistakes.append(Mistake(self._file.name, path, sentence))
+            if len(set(self.mistakes)) >= limits.RULE_MISTAKES:
+                raise FaultyRule(self.mistakes)
 
     def expression(
         self, path: Path, source: str | float, scope: Mapping[str, Fact], kind: Kind | None

@@ -18,7 +18,6 @@ Path = tuple[str | int, ...]
 
 _FIXED_WORDS = {"system", "per", "of", "type", "shown", "stat", "pool"}
 _USERS_KEYS = {"parameters", "tables", "conflicts"}
-_MOST_SHOWN = 50
 
 
 class Mistake(NamedTuple):
@@ -39,9 +38,10 @@ class Mistake(NamedTuple):
 
 class FaultyRule(Refusal):
     def __init__(self, mistakes: Iterable[Mistake]) -> None:
-        self.mistakes = list(dict.fromkeys(mistakes))
-        lines = [str(mistake) for mistake in self.mistakes[:_MOST_SHOWN]]
-        heading = [f"There are {counted(len(self.mistakes), 'mistake')}:"] if len(lines) > 1 else []
+        self.mistakes = list(dict.fromkeys(mistakes))[: limits.RULE_MISTAKES]
+        lines = [str(mistake) for mistake in self.mistakes]
+        more = " or more" if len(lines) == limits.RULE_MISTAKES else ""
+        heading = [f"There are {counted(len(lines), 'mistake')}{more}:"] if len(lines) > 1 else []
         super().__init__("\n".join(heading + lines))
 
 
@@ -70,7 +70,10 @@ def read_rule(filename: str, text: str) -> RuleFile:
     try:
         return RuleFile(filename, text, RuleSpec.model_validate(data))
     except ValidationError as invalid:
-        found = {mistake.path: mistake for mistake in (_mistake(filename, data, e) for e in invalid.errors())}
+        found = {
+            mistake.path: mistake
+            for mistake in (_mistake(filename, data, e) for e in invalid.errors()[: limits.RULE_MISTAKES])
+        }
     for path in found:
         _leave_out(data, path)
     try:
@@ -112,6 +115,8 @@ def _mistake(filename: str, data: Any, error: ErrorDetails) -> Mistake:
         message = str(unknown("key", str(path[-1]), _section_at(path[:-1]).model_fields))
     elif error["type"] == "missing":
         message = "This key is missing; add it."
+    elif path == ["format"]:
+        message = f"Write format = {FORMAT}, without quotes."
     elif error["type"] == "string_pattern_mismatch":
         message = (
             f"Start with a letter, and use only letters, digits and {'_' if '_' in error['msg'] else '-'}."

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 
+from houserule import limits
 from houserule.refusal import Refusal
 from houserule.rulebook.book import Book
 from houserule.rulebook.schema import RuleSpec
@@ -49,7 +50,7 @@ def check_sets(book: Book, before: Mapping[str, set[str]]) -> None:
 
 
 def check_cycles(book: Book) -> None:
-    """A value must not depend on itself, as a Pool maximum that reads that maximum would."""
+    """A value must not depend on itself, as a Pool maximum that read itself would, or on a long chain."""
     needs: dict[str, set[str]] = {}
     owners: dict[str, set[str]] = {}
 
@@ -66,7 +67,7 @@ def check_cycles(book: Book) -> None:
     for name, trait in book.traits.items():
         note(f"trait {name}", trait.rule, trait.default)
     try:
-        TopologicalSorter(needs).prepare()
+        order = list(TopologicalSorter(needs).static_order())
     except CycleError as cycle:
         values = cycle.args[1]
         rules = ", ".join(sorted({rule for value in values for rule in owners[value]}))
@@ -74,3 +75,11 @@ def check_cycles(book: Book) -> None:
             f"In {rules}, a value depends on itself: {' needs '.join(values)}. "
             "Use `value` for the number so far."
         )
+    depth: dict[str, int] = {}
+    for value in order:
+        depth[value] = 1 + max((depth[needed] for needed in needs.get(value, ())), default=0)
+        if depth[value] > limits.VALUE_DEPTH:
+            rules = ", ".join(sorted(owners[value]))
+            raise Refusal(
+                f"In {rules}, {value} depends on a chain of over {limits.VALUE_DEPTH} other values."
+            )

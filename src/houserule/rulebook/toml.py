@@ -10,6 +10,11 @@ from houserule.refusal import Refusal
 _LONG_DOTTED_KEY = re.compile(
     r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]{0,200}+')[ \t]*+){20}"""
 )
+_PASTING_HINTS = (
+    (r"(?m)^```", "Remove the lines of ``` around it."),
+    (r"= *[“”‘’]", 'Use straight quotes ("), not curly ones.'),
+    ("\u00a0", "It holds no-break spaces, as from a web page; retype the spaces on that line."),
+)
 
 
 def read_toml(filename: str, text: str) -> dict[str, Any]:
@@ -21,5 +26,5 @@ def read_toml(filename: str, text: str) -> dict[str, Any]:
     except RecursionError:
         raise too_deep
     except ValueError as error:
-        hint = ' Use straight quotes ("), not curly ones.' if re.search(r"= *[“”‘’]", text) else ""
+        hint = next((f" {hint}" for pattern, hint in _PASTING_HINTS if re.search(pattern, text)), "")
         raise Refusal(f"{filename} is not valid TOML: {error}.{hint}")

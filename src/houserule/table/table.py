@@ -117,7 +117,11 @@ class Table:
                 result_for(viewer, outcome.result, secret=outcome.secret), *lines_for(viewer, outcome.lines)
             )
 
-        return self.write(step, viewer, request)
+        if not command.only_reads:
+            return self.write(step, viewer, request)
+        with self.lock:
+            self.campaign.catch_up()
+            return step()
 
     def write(self, step: Callable[[], Reply], viewer: Viewer, request: str | None) -> Reply:
         """One transaction, which is on disk before it is answered."""

@@ -156,6 +156,7 @@ class Prices(Command, frozen=True, kw_only=True):
     verb = "prices"
     topic = "Shops"
     example = "prices Mara Gwen"
+    only_reads = True
     access = "owner"
     positional = ("name", "vendor")
     of_rules = (RULE,)

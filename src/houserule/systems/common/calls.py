@@ -11,7 +11,8 @@ from houserule.refusal import Refusal
 from houserule.words import listing, read_flag, word
 
 # What a player is told of a call whose figures are secret.
-_OPEN_KEYS = ("stat", "skill")
+_OPEN_KEYS = ("stat", "skill", "foe", "text")
+_WORDING = {"foe": "against ", "text": "", "stat": "", "skill": ""}
 
 
 def call_on(play: Play, sheet: Sheet[Any], verb: str, **keys: str) -> str:
@@ -22,9 +23,9 @@ def call_on(play: Play, sheet: Sheet[Any], verb: str, **keys: str) -> str:
     if not read_flag("secret", keys.pop("secret", "false")) and not hides:
         told = keys
     else:
-        told = {key: _spelled(play, text) for key, text in keys.items() if key in (*_OPEN_KEYS, "foe")}
+        told = {key: _spelled(play, text) for key, text in keys.items() if key in _OPEN_KEYS}
         keys |= {"secret": "true"} if "secret" in fields(play.rules.verbs[verb]) else {}
-    details = ", ".join(f"against {text}" if key == "foe" else f"{key} {text}" for key, text in told.items())
+    details = ", ".join(_WORDING.get(key, f"{key} ") + text for key, text in told.items())
     prompt = play.masked(f"{verb} ({details})" if details else verb)
     id = play.new_id()
     call = state.Call(pc=sheet.id, verb=verb, keys={"name": sheet.name} | keys, prompt=prompt)
@@ -81,6 +82,8 @@ class Call(Command, frozen=True, kw_only=True):
             calls = play.table.calls
             for id, call in calls.items():
                 play.whisper(f"Call {id}: {syntax.write(call.verb, (), call.keys)}")
+            if not calls:
+                play.whisper("No calls are open.")
             return {"calls": list(calls)}
         kind, keys = syntax.read(self.command, play.rules.verbs)
         keys = {key: text for key, text in keys.items() if text.strip()}

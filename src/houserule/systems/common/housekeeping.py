@@ -20,6 +20,7 @@ class Show(Command, frozen=True, kw_only=True):
     verb = "show"
     topic = "The table"
     example = "show Mara"
+    only_reads = True
     access = "anyone"
     positional = ("name",)
 
@@ -202,9 +203,9 @@ class Roll(Rolling, frozen=True, kw_only=True):
         formula = parse(self.formula)
         total = play.roll(formula)
         faces = play.dice.draws[-1].faces
-        text = f"{formula.text}: {total}" + (
-            f" ({', '.join(map(str, faces))})." if 0 < len(faces) <= 20 and faces != (total,) else "."
-        )
+        who = play.sheet(play.player).name if play.player else "The GM"
+        shown = f" ({', '.join(map(str, faces))})" if 0 < len(faces) <= 20 and faces != (total,) else ""
+        text = f"{who} rolls {formula.text}: {total}{shown}."
         play.whisper(text, None if self.secret else text)
         return {"total": total, "faces": list(faces)}
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import count
 from typing import Annotated, Any
 
@@ -86,6 +87,7 @@ class ItemKeys(Rolling, frozen=True, kw_only=True):
 ITEM_KEYS = tuple(key for key in fields(ItemKeys) if key != "dice")
 
 
+@lru_cache(maxsize=8)
 def declared_traits(rules: Ruleset) -> dict[str, tuple[str, TraitSpec]]:
     """Each trait with its rule, on or off: a gun keeps its fire rate for when that rule is switched on."""
     return {trait.name: (file.spec.id, trait) for file in rules.files() for trait in file.spec.trait}

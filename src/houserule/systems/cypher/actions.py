@@ -50,6 +50,12 @@ class RollKeys(Rolling, frozen=True, kw_only=True):
     )
     secret: Annotated[bool, Key("keep the difficulty from the players", gm_only=True)] = False
 
+    def require_plain(self, what: str) -> None:
+        """Where it turns out that nothing is rolled, Effort and the like must not be silently dropped."""
+        spending = ("effort", "free_effort", "assets", "cost", "ability", "ease", "hinder", "bonus")
+        if keys := [*(key for key in spending if getattr(self, key)), *self.extra]:
+            raise Refusal(f"{what} needs no roll, so {keys[0]}= does nothing; leave it out.")
+
 
 class Action:
     def __init__(
@@ -74,8 +80,7 @@ class Action:
         self.named = (*keys.skill, *named)
         self.skills = tuple(dict.fromkeys(map(word, (*self.named, *skills))))
         self.damage_effort, self.unaware = damage_effort, unaware
-        self.track = pc.track()
-        self.impaired = pc.is_at_least("impaired", self.track)
+        self.impaired = pc.is_at_least("impaired")
         self.abilities = [*abilities, *map(pc.find_ability, keys.ability)]
         self._validate()
         self.acting = pc.acting
@@ -233,10 +238,7 @@ class Action:
         refunded = self.refunds(verdict)
         paid = f"The 20 refunds its cost of {self.full_cost}." if refunded else costs.pay(self.pc, self.costs)
         if play.narrating:
-            emptied = self.costs and (now := self.pc.track()) != self.track
-            self.tell(
-                heading, roll, verdict, effect, f"{paid} {self.pc.name} is now {now}." if emptied else paid
-            )
+            self.tell(heading, roll, verdict, effect, paid)
         moments.perform(self.pc, steps)
         play.secret |= self.secret
         result: Result = {

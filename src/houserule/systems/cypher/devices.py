@@ -53,10 +53,8 @@ class Use(RollKeys, frozen=True, kw_only=True):
             if not result["success"]:
                 return result
             pc.change_item(id, familiar=True)
-        elif self.effort or self.cost:
-            raise Refusal(
-                f"Using {item.name} needs no roll, so there is nothing to spend on; leave that out."
-            )
+        else:
+            self.require_plain(f"Using {item.name}")
         play.say(f"{pc.name} uses {item.name}" + (f" on {patient.name}." if self.on else "."))
         source = Source("item", word(item.plain_name), item.name)
         patient.fire("used", source, item=item, item_id=id, using=[source[:2]], result=result)

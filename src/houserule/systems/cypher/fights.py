@@ -104,16 +104,28 @@ class Initiative(RollKeys, frozen=True, kw_only=True):
     positional = ("name",)
     can_be_called = True
 
+    # Whom `name` stood for, so that a reroll settles the same rolls again.
+    ids: tuple[str, ...] = ()
+
     def run(self, play: Play) -> Result:
-        if not (foes := standing_foes(play)):
+        if not standing_foes(play):
             raise Refusal("There is no foe standing to roll initiative against; add one with `npc`.")
-        if play.player and play.table.fight is None:
+        if play.table.fight is None and (play.player or self.ids):
             raise Refusal("No fight is under way; the GM starts one.")
         fight = play.table.fight or Fight()
+        if self.ids:
+            return self._roll(play, fight, [play.sheet(id) for id in self.ids])
         pcs = play.find_each(self.name, PcSheet)
         if len(pcs) > 1 and not (pcs := [pc for pc in pcs if pc.id not in fight.initiative and not pc.down]):
             raise Refusal("Everyone has rolled initiative; `next` gives the first turn.")
-        fastest = max(foes, key=lambda foe: (foe.base.level, not foe.base.hidden))
+        if play.player in fight.initiative:
+            raise Refusal(f"{pcs[0].name} has already rolled initiative; `reroll` can better it.")
+        play.change(fight=fight)
+        return play.perform(replace(self, ids=tuple(pc.id for pc in pcs), dice=()))
+
+    def _roll(self, play: Play, fight: Fight, pcs: list[PcSheet]) -> Result:
+        # A hidden foe counts only if it is alone, or the difficulty would give it away.
+        fastest = max(standing_foes(play), key=lambda foe: (not foe.base.hidden, foe.base.level))
         results: dict[str, Any] = {}
         for pc in pcs:
             action = Action(

@@ -70,7 +70,7 @@ class Reroll(Rolling, frozen=True, kw_only=True):
         if not play.supposing:
             play.sheet(payer.id).spend("xp", cost, "A reroll")
         play.met.clear()
-        play.roll(parse(old.dice))
+        play.roll(parse(old.dice), alike=lambda total: max(total, old.total))
         new = play.dice.draws[-1]
         kept = max(old, new, key=lambda draw: draw.total)
         play.say(f"{roller.name} rerolls {old.total} and gets {new.total}, keeping {kept.total}.")

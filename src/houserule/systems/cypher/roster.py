@@ -91,6 +91,8 @@ class AddPc(SheetKeys, frozen=True, kw_only=True):
         points = {stat: maximum[stat] if getattr(self, stat) is None else pools[stat] for stat in STATS}
         pc = add_pc(play, Pc(name=self.name, points=points, maximum=maximum, edge=each_stat(0)), self.tier)
         self.write(pc)
+        # The sheet is new, so there is no change to tell of.
+        play.lines.clear()
         pc.fire("created")
         play.say(f"{pc.name} joins: {listing(f'{stat.title()} {pc.pool_max(stat)}' for stat in STATS)}.")
         return {"name": pc.name}

@@ -1,7 +1,7 @@
 """Cypher characters' values in force."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +10,8 @@ from houserule.content.records import HEFTS, STATS, Heft, Item, Rank, Stat
 from houserule.dice.notation import parse
 from houserule.engine import moments
 from houserule.engine.explain import Part
-from houserule.engine.hooks import evaluate, failure
+from houserule.engine.hooks import RuleFailure, evaluate, failure
+from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
 from houserule.refusal import Refusal
 from houserule.rulebook.book import Source
@@ -44,6 +45,14 @@ def _prepared(sheet: Sheet[Any], item: Item) -> Item:
 
 class PcSheet(Sheet[Pc]):
     noun = "a PC"
+
+    def __init__(self, play: Play, id: str) -> None:
+        super().__init__(play, id)
+        self._told_track = ""
+        if play.narrating:
+            # A broken rule must not keep the GM from the commands that mend things.
+            with suppress(RuleFailure):
+                self._told_track = self.track()
 
     def sources(self) -> list[Source]:
         sources, features = super().sources(), self.play.book.features
@@ -115,15 +124,23 @@ class PcSheet(Sheet[Pc]):
     @contextmanager
     def telling(self, what: str) -> Iterator[None]:
         """Say `what`, followed by how the Pools and the track changed in here."""
-        points, track, place = self.base.points, self.track(), len(self.play.lines)
+        points, place = self.base.points, len(self.play.lines)
         yield
         after = self.base.points
         moved = [
             f"{stat.title()} {points[stat]} to {after[stat]}" for stat in STATS if after[stat] != points[stat]
         ]
-        moved += [f"now {now}"] if (now := self.track()) != track else []
+        moved += [f"now {track}"] if (track := self._new_track()) else []
         self.say(f"{what}: {', '.join(moved)}." if moved else f"{what}.")
         self.play.lines.insert(place, self.play.lines.pop())
+
+    def recap(self) -> None:
+        if self._told_track and (track := self._new_track()):
+            self.say(f"{self.name} is now {track}.")
+
+    def _new_track(self) -> str | None:
+        told, self._told_track = self._told_track, self.track()
+        return self._told_track if told not in ("", self._told_track) else None
 
     # The damage track.
 
@@ -155,8 +172,8 @@ class PcSheet(Sheet[Pc]):
                     self.play.applied[effect.rule] = None
         return steps[place]
 
-    def is_at_least(self, step: str, track: str | None = None) -> bool:
-        track = track or self.track()
+    def is_at_least(self, step: str) -> bool:
+        track = self.track()
         return track != "hale" and (steps := self.track_steps()).index(track) >= steps.index(step)
 
     @property

@@ -58,6 +58,7 @@ class Assist(RollKeys, frozen=True, kw_only=True):
             raise Refusal(f"{helper.name} cannot help themselves; name another PC.")
         helper.require_able()
         if self.difficulty is None:
+            self.require_plain("Helping")
             ranks = sum(SKILL_STEPS[found[1]] for skill in self.skill if (found := helper.skill(skill)))
             result, assets = {}, 0 if ranks < 0 else 2 if ranks else 1
         else:

@@ -39,7 +39,7 @@ FACTS = {
 
 HOOKS = {
     "lowest_stat": in_force("The lowest score that a stat can have."),
-    "highest_stat": in_force("The highest."),
+    "highest_stat": in_force("The highest score that a stat can have."),
     "stat_bonus": in_force("The bonus that a stat gives. Its score, by default.", "pc", "score"),
     "tag_bonus": in_force("The bonus that a tag gives.", "pc"),
     "difficulties": setting("table", "The named difficulties."),

@@ -35,6 +35,8 @@ class Database:
         self.path = path
         self.name = path.name if path else "The campaign"
         with self.explaining():
+            if path and path.is_dir():
+                raise Refusal(f"{path} is a folder; name a campaign file, new or old.")
             if path and path.exists() and _is_foreign(path):
                 raise Refusal(f"{self.name} {_FOREIGN}.")
             self._connection = sqlite3.connect(
@@ -62,11 +64,14 @@ class Database:
 
     def format(self) -> int:
         """0 for a file with nothing in it yet. Another program's file, or a newer format, is refused."""
-        query = "SELECT * FROM pragma_page_count, pragma_application_id, pragma_user_version"
-        pages, application, version = self.rows(query)[0]
+        query = (
+            "SELECT * FROM pragma_page_count, pragma_page_size, pragma_application_id, pragma_user_version"
+        )
+        pages, page_size, application, version = self.rows(query)[0]
         if application != schema.APPLICATION_ID and (application or version or pages > 1):
             raise Refusal(f"{self.name} {_FOREIGN}.")
-        if application and version < 1:
+        # SQLite would fill a last page that was cut short with zeros.
+        if application and (version < 1 or self.size() % page_size):
             raise self.damaged()
         if version > (newest := schema.newest_format()):
             raise Refusal(
@@ -74,14 +79,22 @@ class Database:
             )
         return int(version)
 
+    def size(self) -> int:
+        try:
+            return self.path.stat().st_size if self.path else 0
+        except OSError:
+            return 0
+
     def check(self) -> None:
         """Read every page and every seal, which takes as long as the campaign is large."""
-        if self.value("PRAGMA integrity_check(1)") != "ok":
+        has_gap = "SELECT count(*) != coalesce(max(id), 0) FROM entry"
+        if self.value("PRAGMA integrity_check(1)") != "ok" or self.value(has_gap):
             raise self.damaged()
         with self.explaining():
             for table in schema.SEALED:
-                for row in self._connection.execute(f"SELECT * FROM {table}"):
-                    self._unseal(row)
+                with closing(self._connection.execute(f"SELECT * FROM {table}")) as rows:
+                    for row in rows:
+                        self._unseal(row)
 
     def insert(self, table: schema.Sealed, *row: object) -> int:
         """Add a row with its seal, which this returns."""

@@ -1,6 +1,6 @@
 """Opening a campaign file in the newest format, and backing one up."""
 
-import shutil
+import stat
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -10,14 +10,23 @@ from houserule.campaign import schema
 from houserule.campaign.database import Database
 from houserule.refusal import Refusal
 
+# Opening must stay quick however long the log. In a larger file, damage is found when that part is read.
+CHECKED_WHOLE = 10_000_000
+
 
 def prepare(database: Database) -> None:
-    """Make a new campaign, or migrate an old one: after a backup, and whole or not at all."""
+    """Make a new campaign, migrate an old one, or refuse a damaged one."""
     database.rows("PRAGMA synchronous = EXTRA")
     # Without this, macOS reports a write as done while it is still in the drive's cache.
     database.rows("PRAGMA fullfsync = ON")
-    if database.format() == schema.newest_format():
-        return
+    if database.format() < schema.newest_format():
+        _migrate(database)
+    elif database.size() <= CHECKED_WHOLE:
+        database.check()
+
+
+def _migrate(database: Database) -> None:
+    """After a backup, and whole or not at all."""
     with database.transaction():
         # Another program may have got here first.
         version = database.format()
@@ -47,7 +56,7 @@ def back_up(path: Path, to: Path | None = None, label: str = "") -> Path:
                 raise Refusal(f"{path.name} is empty, so there is nothing to back up.")
             _copy(source, draft := Path(folder, to.name))
             # The file holds the table's keys, so its copy must be as private.
-            shutil.copymode(path, draft)
+            draft.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
             draft.replace(to)
     except OSError as error:
         raise Refusal(f"The backup cannot be written to {to}: {error.strerror}; choose another place.")

@@ -1,0 +1,86 @@
+"""A campaign of 100,000 commands against one of 1,000, and a year in a radiation zone.
+
+python bench/growth.py
+"""
+
+import statistics
+import tempfile
+import time
+from contextlib import closing
+from itertools import cycle, islice
+from pathlib import Path
+
+from houserule import Game
+from houserule.campaign import files
+from houserule.table.table import Table
+
+SIZES = (1_000, 100_000)
+REPEATS = 41
+PARTY = ["pc Mara might=14", "pc Ivo", "give Mara axe kind=weapon class=medium", "npc Thug level=3"]
+EVENING = [
+    "attack Mara Thug",
+    "defend Ivo Thug",
+    "task Mara difficulty=4 stat=might",
+    "recover Ivo",
+    "wait 10m",
+    "set Ivo might=10",
+    "set Thug health=9",
+]
+
+
+def build(path: Path, size: int) -> None:
+    with closing(Table(path, seed=1)) as table:
+        # Only while building: what is timed below waits for the disk as play does.
+        table.campaign.database.rows("PRAGMA synchronous = OFF")
+        table.campaign.database.rows("PRAGMA journal_mode = MEMORY")
+        for line in PARTY:
+            table.play(line)
+        lines = cycle(EVENING)
+        # Halfway between two snapshots, so that opening has its usual share of the log to replay.
+        while table.campaign.latest < size + 50:
+            for line in islice(lines, len(EVENING)):
+                table.play(line)
+
+
+def seconds(act, *arguments) -> float:
+    began = time.perf_counter()
+    act(*arguments)
+    return time.perf_counter() - began
+
+
+def growth(folder: Path) -> None:
+    paths = [folder / f"{size}.houserule" for size in SIZES]
+    for path, size in zip(paths, SIZES, strict=True):
+        build(path, size)
+    print(f"{'':24}" + "".join(f"{size:>12,}" for size in SIZES) + "   ratio (target: 2 at most)")
+    print(f"{'file, MB':24}" + "".join(f"{path.stat().st_size / 1e6:12.1f}" for path in paths))
+
+    def report(what, act, subjects):
+        # The two take turns, so that a busy moment slows both.
+        turns = [[seconds(act, subject) for subject in subjects] for _ in range(REPEATS)]
+        small, large = (statistics.median(times) * 1e3 for times in zip(*turns, strict=True))
+        print(f"{what + ', ms':24}{small:12.2f}{large:12.2f}{large / small:8.2f}")
+
+    report("open", lambda path: Game(path).close(), paths)
+    # A small file is checked whole when it is opened, which flatters the ratio above.
+    files.CHECKED_WHOLE = 0
+    report("open, unchecked", lambda path: Game(path).close(), paths)
+    with Game(paths[0], seed=1) as small, Game(paths[1], seed=1) as large:
+        report("roll", lambda game: game.play("task Mara difficulty=4 stat=might"), (small, large))
+        report("undo", lambda game: game.play("undo"), (small, large))
+    print(f"{'backup, ms':24}" + "".join(f"{seconds(files.back_up, path) * 1e3:12.0f}" for path in paths))
+
+
+def year_in_a_zone() -> None:
+    with Game(seed=1) as game:
+        for line in ("rules +shwa +attrition", *(f"pc {name}" for name in "ABCD"), "zone all rads=1"):
+            game.play(line)
+        print(
+            f"wait 365d, four PCs in a zone: {seconds(game.play, 'wait 365d') * 1e3:.0f} ms (target: at once)"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        growth(Path(folder))
+    year_in_a_zone()

@@ -20,9 +20,9 @@ class RuleFailure(Refusal):
 def read(play: "Play", rule: str, fact: Fact, scene: Scene) -> Any:
     """A fact's value, or None where the scene lacks what it reads."""
     play.work_left -= fact.work
+    if play.work_left < 0:
+        raise overwork(play, rule)
     try:
-        if play.work_left < 0:
-            raise Fault("it asks for too much work in one command")
         return fact.read(scene)
     except Absent:
         return None
@@ -35,6 +35,13 @@ def read(play: "Play", rule: str, fact: Fact, scene: Scene) -> Any:
 def failure(rule: str, cause: object) -> RuleFailure:
     return RuleFailure(
         f"The rule {rule} failed: {str(cause).rstrip('.')}. Mend it, or switch it off with `rules -{rule}`."
+    )
+
+
+def overwork(play: "Play", rule: str) -> RuleFailure:
+    """The rule that spends the last of the budget need not be the one that spent the most."""
+    return failure(
+        max(play.acted, key=play.acted.__getitem__, default=rule), "it asks for too much work in one command"
     )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from houserule import limits
 from houserule.dice.notation import parse
-from houserule.engine.hooks import evaluate, failure, label, read
+from houserule.engine.hooks import evaluate, failure, label, overwork, read
 from houserule.refusal import Refusal
 from houserule.rulebook.book import Acting, Effect, Source
 from houserule.rulebook.vocabulary import Scene
@@ -54,7 +54,7 @@ def perform(sheet: "Sheet[Any]", steps: list[Step], times: int = 1) -> None:
             raise failure(
                 step.effect.rule, f"its effects set each other off more than {limits.TRIGGER_DEPTH} deep"
             )
-        play.work_left -= _STEP_WORK + len(str(step.value))
+        _charge(sheet, step)
         told, before = len(play.lines), sheet.base
         _act(sheet, step, times)
         if step.effect.secret:
@@ -62,6 +62,15 @@ def perform(sheet: "Sheet[Any]", steps: list[Step], times: int = 1) -> None:
         elif sheet.base is not before and not _is_bookkeeping(sheet, step.effect):
             play.applied[step.effect.rule] = None
         play.depth -= 1
+
+
+def _charge(sheet: "Sheet[Any]", step: Step) -> None:
+    play, rule = sheet.play, step.effect.rule
+    work = _STEP_WORK + (len(parse(step.value).sides) if step.effect.verb == "roll" else len(str(step.value)))
+    play.work_left -= work
+    play.acted[rule] = play.acted.get(rule, 0) + work
+    if play.work_left < 0:
+        raise overwork(play, rule)
 
 
 def _is_bookkeeping(sheet: "Sheet[Any]", effect: Effect) -> bool:
@@ -95,7 +104,6 @@ def _act(sheet: "Sheet[Any]", step: Step, times: int) -> None:
                 raise Refusal(
                     f"{effect.rule} rolls dice too often for so long a time; wait in shorter steps."
                 )
-            play.work_left -= len(parse(value).sides)
             die = play.roll(parse(value), sheet)
             sheet.say(f"{sheet.name} rolls {value} for {why}: {die}.")
             perform(sheet, plan(sheet, tuple((then, source) for then in effect.then), Scene(scene, die=die)))

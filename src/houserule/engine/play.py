@@ -71,6 +71,8 @@ class Play:
         self.supposing = False
         self.time_passing = False
         self.work_left = limits.RULE_WORK
+        # The work that each rule's effects have done at moments.
+        self.acted: dict[str, int] = {}
         self.depth = 0
         self.draws: list[Draw] = []
         self.chances: dict[str, list[Chance]] = {}

@@ -146,7 +146,9 @@ def _play(table: "Table", line: str) -> None:
 
     reply = table.play(line)
     # The last line lists what is still to choose, and the next question is about to show that.
-    print_words(line, Reply(reply.result, reply.lines[:-1]) if reply.result.get("to_choose") else reply)
+    print_words(
+        line, Reply(reply.result, reply.lines[:-1]) if reply.result.get("to_choose") else reply, table
+    )
 
 
 def _say(*lines: str) -> None:

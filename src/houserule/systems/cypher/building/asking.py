@@ -15,6 +15,7 @@ from houserule.systems.cypher.building.draws import one_of
 from houserule.systems.cypher.building.ledger import Matter, Owed, ledger, owing, settle
 from houserule.systems.cypher.building.matters import ASKING, Option
 from houserule.systems.cypher.building.offers import picks_meter
+from houserule.systems.cypher.characters import Known
 from houserule.systems.cypher.sheets import PcSheet
 from houserule.words import counted, find, listing, quoted, unknown, word
 
@@ -60,22 +61,24 @@ def answer_line(name: str, question: Question, answers: Sequence[str]) -> str:
 
 def _debts(pc: PcSheet, key: str = "") -> list[Owed]:
     """Those in the ledger, and those that follow from the sheet."""
-    debts = list(ledger(pc).owed)
-    for known in pc.base.abilities:
-        spec = learning.spec_of(pc.play, known.name)
-        if spec and spec.choose and (count := learning.unmade_choices(pc, known)):
-            of_stats = spec.choose.of == "stat"
-            matter: Matter = "choice" if of_stats or spec.choose.options else "free-choice"
-            debts.append(
-                Owed(
-                    "split-choice" if of_stats and spec.choose.count > 1 else matter, count, about=known.name
-                )
-            )
+    debts = [*ledger(pc).owed, *filter(None, (_choices_owed(pc, known) for known in pc.base.abilities))]
     if (meter := picks_meter(pc)) and pc.meter(meter) >= 1 and not owing(pc, "type"):
         debts.append(Owed("picks", int(pc.meter(meter)), pc.base.tier))
     order = get_args(Matter)
     wanted = (debt for debt in debts if word(key) in ("", _key(debt)))
     return sorted(wanted, key=lambda debt: (order.index(debt.matter), debt.tier))
+
+
+def _choices_owed(pc: PcSheet, known: Known) -> Owed | None:
+    spec = learning.spec_of(pc.play, known.name)
+    if not (spec and spec.choose and (count := learning.unmade_choices(pc, known))):
+        return None
+    if spec.choose.of == "stat" and spec.choose.count > 1:
+        return Owed("split-choice", count, about=known.name)
+    if not (spec.choose.options or spec.choose.of == "stat"):
+        return Owed("free-choice", count, about=known.name)
+    count = min(count, len(learning.choice_options(pc, spec)))
+    return Owed("choice", count, about=known.name) if count else None
 
 
 def _key(debt: Owed) -> str:
@@ -106,7 +109,7 @@ def answer(pc: PcSheet, key: str, answers: Sequence[str]) -> None:
             owed = sum(debt.count for debt in asked)
             raise Refusal(f"{pc.name} has only {owed} to choose for {_key(asked[0])}; leave out the rest.")
         for debt in debts:
-            names = [option.name for option in ASKING[debt.matter].options(pc, debt)]
+            names = _names(pc, debt)
             name, used = _match(pieces, names)
             if name or ASKING[debt.matter].open:
                 _take(pc, debt, name or pieces[0])
@@ -116,6 +119,10 @@ def answer(pc: PcSheet, key: str, answers: Sequence[str]) -> None:
             ASKING[debt.matter].explain(pc, debt, pieces[0])
             raise unknown(f"option for {_key(debt)} named", pieces[0], names)
     _tell_pools(pc, asked)
+
+
+def _names(pc: PcSheet, debt: Owed) -> list[str]:
+    return [option.name for option in ASKING[debt.matter].options(pc, debt)]
 
 
 def _match(pieces: list[str], names: list[str]) -> tuple[str | None, int]:
@@ -160,9 +167,8 @@ def at_random(pc: PcSheet, key: str = "") -> None:
         if (rolled := rolled + 1) > _MOST_ROLLED:
             raise Refusal(f"One command rolls {_MOST_ROLLED} choices at most; name one question at a time.")
         asking = ASKING[debt.matter]
-        names = [option.name for option in asking.options(pc, debt)] if asking.rolled or key else []
-        if names:
-            _take(pc, debt, one_of(pc.play, _sensible(pc, debt, names) or names))
+        if (asking.rolled or key) and (names := _sensible(pc, debt) or _names(pc, debt)):
+            _take(pc, debt, one_of(pc.play, names))
         elif asking.optional:
             settle(pc, debt, debt.count)
         else:
@@ -171,8 +177,8 @@ def at_random(pc: PcSheet, key: str = "") -> None:
     _tell_pools(pc, asked)
 
 
-def _sensible(pc: PcSheet, debt: Owed, names: list[str]) -> list[str]:
+def _sensible(pc: PcSheet, debt: Owed) -> list[str]:
     """A random PC takes a descriptor at its word, and carries what they can use."""
     if debt.matter in ("skill", "inability"):
-        return [name for name in names if name in debt.options]
-    return gear.useful(pc, debt) if debt.matter in gear.MATTERS else names
+        return [name for name in _names(pc, debt) if name in debt.options]
+    return gear.useful(pc, debt) if debt.matter in gear.MATTERS else []

@@ -1,17 +1,21 @@
 """A new PC's weapons, armor, cyphers and other gear."""
 
+from weakref import WeakKeyDictionary
+
 from msgspec.structs import replace
 
+from houserule.content.catalog import Catalog
 from houserule.content.records import HEFTS, Item
 from houserule.refusal import Refusal
 from houserule.systems.common.items import receive
 from houserule.systems.cypher.building.ledger import Owed
 from houserule.systems.cypher.building.prose import PRICES, prices_of
-from houserule.systems.cypher.ranges import Ranges
 from houserule.systems.cypher.sheets import PcSheet
 from houserule.words import read_name
 
 MATTERS = ("weapons", "armor", "cyphers", *PRICES)
+
+_STOCKS: WeakKeyDictionary[Catalog, dict[str, list[Item]]] = WeakKeyDictionary()
 
 
 def cypher_allowed(pc: PcSheet, cypher: Item) -> bool:
@@ -21,19 +25,27 @@ def cypher_allowed(pc: PcSheet, cypher: Item) -> bool:
     return pc.allows("chosen", option="cypher", chosen=item.name, item=item)
 
 
+def _stock(content: Catalog) -> dict[str, list[Item]]:
+    """The items for each matter. Sorting them reads the text of every one, so it is done once."""
+    if content not in _STOCKS:
+        stock: dict[str, list[Item]] = {matter: [] for matter in MATTERS}
+        for item in content.all(Item):
+            if item.kind == "cypher":
+                stock["cyphers"].append(item)
+                continue
+            if item.heft and item.kind in ("weapon", "armor"):
+                stock["weapons" if item.kind == "weapon" else "armor"].append(item)
+            for price in dict.fromkeys(prices_of(item.text)):
+                stock[price].append(item)
+        _STOCKS[content] = stock
+    return _STOCKS[content]
+
+
 def on_offer(pc: PcSheet, debt: Owed) -> list[Item]:
-    return [item for item in pc.play.content.all(Item) if _fits(pc, debt, item)]
-
-
-def _fits(pc: PcSheet, debt: Owed, item: Item) -> bool:
+    items = _stock(pc.play.content)[debt.matter]
     if debt.matter == "weapons":
-        in_reach = item.kind == "weapon" and Ranges(pc.play).band(item.range) is not None
-        return in_reach and item.heft in debt.options
-    if debt.matter == "armor":
-        return item.kind == "armor" and item.heft is not None
-    if debt.matter == "cyphers":
-        return item.kind == "cypher" and cypher_allowed(pc, item)
-    return item.kind != "cypher" and debt.matter in prices_of(item.text)
+        return [item for item in items if item.heft in debt.options]
+    return [item for item in items if cypher_allowed(pc, item)] if debt.matter == "cyphers" else items
 
 
 def useful(pc: PcSheet, debt: Owed) -> list[str]:
@@ -49,7 +61,7 @@ def useful(pc: PcSheet, debt: Owed) -> list[str]:
 
 def take(pc: PcSheet, debt: Owed, name: str) -> None:
     """A priced item that the content lacks is plain gear of the player's own invention."""
-    item = next((item for item in on_offer(pc, debt) if item.name == name), None)
+    item = next((item for item in _stock(pc.play.content)[debt.matter] if item.name == name), None)
     if item is None and (item := pc.play.content.find(Item, name)):
         affordable = PRICES[PRICES.index(debt.matter) :]
         if not any(price in affordable for price in prices_of(item.text)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from houserule.content.records import STATS, Ability, Rank
+from houserule.content.records import RANKS, STATS, Ability, Rank
 from houserule.engine.play import Play
 from houserule.refusal import Refusal
 from houserule.rulebook.schema import AbilitySpec
@@ -118,6 +118,22 @@ def choice_options(pc: PcSheet, spec: AbilitySpec) -> list[str]:
     return training.suggestions(pc, ranks=ranks, usual=usual)
 
 
+def has_room(pc: PcSheet, name: str) -> bool:
+    """Whether the PC could make all of an ability's choices, or all that the rules leave it."""
+    spec = spec_of(pc.play, name)
+    if not (spec and (wanted := spec.choose)) or not (wanted.options or wanted.of == "stat"):
+        return True
+    left = len(choice_options(pc, spec))
+    if wanted.of == "stat":
+        return left > 0
+    existing = training.eligible(pc, wanted.options, RANKS) if wanted.of == "skill" else wanted.options
+    return left - _unmade(pc, name) >= max(1, min(wanted.count, len(existing)))
+
+
+def _unmade(pc: PcSheet, name: str) -> int:
+    return sum(unmade_choices(pc, known) for known in pc.base.abilities if word(known.name) == word(name))
+
+
 def _ranks_raised(pc: PcSheet, spec: AbilitySpec) -> tuple[Rank, ...]:
     tags = tags_of(pc.play, spec.name)
     if "masters" in tags:
@@ -126,8 +142,7 @@ def _ranks_raised(pc: PcSheet, spec: AbilitySpec) -> tuple[Rank, ...]:
 
 
 def add_choices(pc: PcSheet, name: str, choices: Sequence[str]) -> None:
-    wanted = sum(unmade_choices(pc, known) for known in pc.base.abilities if word(known.name) == word(name))
-    if len(choices) > wanted:
+    if len(choices) > (wanted := _unmade(pc, name)):
         raise Refusal(f"{name} takes {counted(wanted, 'choice')}, not {len(choices)}; leave out the rest.")
     for choice in choices:
         add_choice(pc, name, choice)

@@ -75,15 +75,8 @@ class Menu:
             return f"{pc.name} already has {name}, and it cannot be taken twice."
         if objection := pc.play.rules.takes_over.get("ability gate", Menu.above_tier)(self, offer, tier):
             return str(objection)
-        spec = learning.spec_of(pc.play, name)
-        wanted = spec and spec.choose
-        if (
-            spec
-            and wanted
-            and (wanted.options or wanted.of != "word")
-            and not learning.choice_options(pc, spec)
-        ):
-            return f"{name} has no choice left that {pc.name} can make; pick another ability."
+        if not learning.has_room(pc, name):
+            return f"{name} has too few choices left that {pc.name} can make; pick another ability."
         if self._needs_swap(offer, tier):
             promised = sum(debt.count for debt in owing(pc, "swap") if debt.tier == offer.tier)
             if len(self.swappable(offer.tier)) <= promised:

@@ -163,7 +163,7 @@ def _plain_list(phrase: str) -> tuple[str, ...]:
 
 def _guess(phrase: str) -> str:
     """The start of the phrase, if it is short enough to name a skill. A name in a list holds no comma."""
-    start = re.split(_HEDGE, phrase)[0].strip(" ,")
+    start = re.split(_HEDGE, phrase)[0].strip(" ,").removesuffix(" and all tasks")
     for guess in (re.sub(r", (?:and |or )?", "/", start), re.split(r",| and ", start)[0]):
         if len(guess.split()) <= _LONGEST_GUESS and len(guess) < limits.NAME_LENGTH:
             return _skill_name(guess)

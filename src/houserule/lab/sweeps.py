@@ -1,0 +1,231 @@
+"""One fight over a range: of a rule's parameter, of the number or level of foes, or of creatures."""
+
+import re
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from decimal import Decimal
+from itertools import cycle, islice, takewhile
+from typing import Self
+
+from msgspec.structs import replace
+
+from houserule import limits
+from houserule.content.catalog import Catalog
+from houserule.content.records import Creature
+from houserule.dice.sources import Typed
+from houserule.engine import syntax
+from houserule.engine.apply import apply
+from houserule.engine.command import Result
+from houserule.engine.state import AnyState
+from houserule.lab import telling
+from houserule.lab.compare import switched
+from houserule.lab.findings import Chart, Findings
+from houserule.lab.plan import Progress, Setup, look_at, part_of
+from houserule.lab.studies import Study
+from houserule.lab.workers import Trial, run_all
+from houserule.refusal import Refusal
+from houserule.systems.common.switching import Switch
+from houserule.systems.cypher import encounters
+from houserule.systems.cypher.characters import Npc
+from houserule.systems.cypher.fights import standing_foes
+from houserule.systems.cypher.roster import AddNpc
+from houserule.words import choose, counted, listing, quoted, read_whole, word
+
+FOES, LEVEL, BESTIARY = "foes", "level", "bestiary"
+
+_NUMBER = r"([0-9]{1,7}(?:\.[0-9]{1,6})?)"
+_RANGE = re.compile(rf"{_NUMBER}(?:-|–|\.\.){_NUMBER}(?:/{_NUMBER})?")
+_LEVELS, _MOST_LEVEL = ("1-10",), 100
+# Without a range, foes are added this many at a time until the party is outmatched.
+_WAVE = 4
+_MOST_CHARTED = 40
+
+
+class Sweep(Study, frozen=True):
+    over: str
+    trials: list[Trial]
+    # The chance to win that counts as safe.
+    wanted: float
+    open_ended: bool = False
+    remarks: list[str] = []
+
+    @classmethod
+    def of_parameter(
+        cls, state: AnyState, setup: Setup, key: str, values: Sequence[str], wanted: float
+    ) -> Self:
+        """The rule is switched on, if it is off."""
+        if not values:
+            raise Refusal(f"Give the values to try, as in `sweep {key} 0-3` or `sweep {key} 0.25,0.5`.")
+        rule = syntax.quote(f"+{key.partition('.')[0]}")
+        trials = [
+            Trial(value, switched(state, Switch(changes=f"{rule} {syntax.Token(key, value)}"), setup.seed))
+            for value in spelled_out(values)
+        ]
+        return cls(state, setup, key, trials, wanted)
+
+    @classmethod
+    def of_foes(
+        cls, state: AnyState, setup: Setup, foes: list[Npc], values: Sequence[str], wanted: float
+    ) -> Self:
+        counts = _wholes("The number of foes", values or [f"1-{limits.LAB_FOES}"], 1, limits.LAB_FOES)
+        trials = [Trial(str(n), encounters.facing(state, list(islice(cycle(foes), n)))) for n in counts]
+        names = listing([foe.name for foe in foes[:8]] + ["so on"] * (len(foes) > 8))
+        remark = f"The foes are copies of {names}" + (", in turn." if len(foes) > 1 else ".")
+        return cls(trials[0].state, setup, FOES, trials, wanted, not values, [remark])
+
+    @classmethod
+    def of_level(
+        cls, state: AnyState, setup: Setup, foes: list[Npc], values: Sequence[str], wanted: float
+    ) -> Self:
+        trials = [
+            Trial(str(level), encounters.facing(state, [encounters.at_level(foe, level) for foe in foes]))
+            for level in _wholes("A level", values or _LEVELS, 0, _MOST_LEVEL)
+        ]
+        remark = "Health keeps its proportion to the level; damage rises and falls with it, point for point."
+        return cls(trials[0].state, setup, LEVEL, trials, wanted, False, [remark])
+
+    @classmethod
+    def of_bestiary(
+        cls, state: AnyState, setup: Setup, content: Catalog, count: int, levels: Sequence[str], wanted: float
+    ) -> Self:
+        creatures = content.all(Creature)
+        allowed = _wholes("A level", levels, 0, _MOST_LEVEL) if levels else range(_MOST_LEVEL + 1)
+        chosen = [creature for creature in creatures if creature.level in allowed]
+        if not chosen:
+            raise Refusal(f"The content has no creature{' of those levels' * bool(levels)}; `import` some.")
+        _check_length(len(chosen))
+        trials = [
+            Trial(creature.name, encounters.facing(state, [summoned(state, content, creature.name)] * count))
+            for creature in chosen
+        ]
+        unleveled = sum(creature.level is None for creature in creatures)
+        remarks = [f"The party faces {count} of each."]
+        remarks += [f"Left out for want of a level: {counted(unleveled, 'creature')}."] if unleveled else []
+        return cls(trials[0].state, setup, BESTIARY, trials, wanted, False, remarks)
+
+    def find(self, progress: Progress, executor: Executor | None) -> Findings:
+        results = self._run(progress, executor)
+        runs = [(trial.label, run) for trial, run in zip(self.trials, results, strict=False)]
+        if self.over == BESTIARY:
+            runs.sort(key=lambda pair: (round(pair[1]["win"], 9), -round(pair[1]["any_down"], 9)))
+        heading = {FOES: "Foes", LEVEL: "Level", BESTIARY: "Creature"}.get(self.over, self.over)
+        headline, answer = self._answer(runs)
+        return Findings(
+            title=f"A sweep over {'the ' * (self.over == BESTIARY)}{self.over}",
+            headline=headline,
+            result={"over": self.over, "rows": [{"value": label, **run} for label, run in runs], **answer},
+            grids=[telling.overview("Each case", heading, runs)],
+            charts=[self._chart(heading, runs)],
+            notes=[*self.remarks, *telling.notes(self.setup, results)],
+            runs=runs,
+        )
+
+    def _run(self, progress: Progress, executor: Executor | None) -> list[Result]:
+        if not self.open_ended:
+            return run_all(self.trials, self.setup, executor, progress)
+        results: list[Result] = []
+        while (done := len(results)) < len(self.trials) and all(map(self._is_safe, results[-1:])):
+            wave = self.trials[done : done + _WAVE]
+            results += run_all(
+                wave, self.setup, executor, part_of(progress, done // _WAVE, done // _WAVE + 2)
+            )
+        return results
+
+    def _is_safe(self, run: Result) -> bool:
+        return bool(round(run["win"], 12) >= self.wanted)
+
+    def _answer(self, runs: telling.Runs) -> tuple[str, Result]:
+        safely = f"at least {telling.chance(self.wanted)} of the time"
+        safe = [label for label, run in runs if self._is_safe(run)]
+        if self.over == BESTIARY:
+            hardest = f"The hardest is {runs[0][0]}, at {telling.win(runs[0][1])}."
+            return f"The party beats {len(safe)} of {len(runs)} creatures {safely}. {hardest}", {"safe": safe}
+        if self.over not in (FOES, LEVEL):
+            where = (
+                f"with {self.over} at {listing(safe, 'or')}" if safe else f"at no value of {self.over} tried"
+            )
+            return f"The party wins {safely} {where}.", {"safe": safe}
+        held = list(takewhile(lambda pair: self._is_safe(pair[1]), runs))
+
+        def case(place: int) -> str:
+            label, run = runs[place]
+            foes = counted(int(label), "foe") if self.over == FOES else f"level {label}"
+            return f"{foes} ({telling.win(run)})"
+
+        if not held:
+            return f"The party does not beat even {case(0)} {safely}.", {"safe": safe, "most": None}
+        beyond = f", but not {case(len(held))}" if len(held) < len(runs) else ", which is the most tried"
+        return f"The party beats {case(len(held) - 1)} {safely}{beyond}.", {
+            "safe": safe,
+            "most": int(held[-1][0]),
+        }
+
+    def _chart(self, heading: str, runs: telling.Runs) -> Chart:
+        if self.over != BESTIARY:
+            kind = "lines" if self.over in (FOES, LEVEL) or len(runs) > 4 else "columns"
+            return Chart(kind, "How it ends", [label for label, _ in runs], telling.chances_of(runs), heading)  # type: ignore[arg-type]
+        near = {
+            label for label, _ in sorted(runs, key=lambda pair: abs(pair[1]["win"] - 1 / 2))[:_MOST_CHARTED]
+        }
+        wins = {label: run["win"] for label, run in runs if label in near}
+        title = "The chance to win" + (f": the {len(wins)} closest fights" if len(wins) < len(runs) else "")
+        return Chart("bars", title, list(wins), {"Win": list(wins.values())})
+
+
+def subject(over: str) -> str:
+    """`foes`, `level`, `bestiary`, or a parameter as it was typed."""
+    return (
+        over
+        if "." in over
+        else choose("thing to sweep named", over, (FOES, LEVEL, BESTIARY, "RULE.PARAMETER"))
+    )
+
+
+def chosen_foes(state: AnyState, content: Catalog, name: str, count: int | None) -> list[Npc]:
+    """The standing foes, or those of a name, or else a creature; `count` of them, if it is given."""
+    play = look_at(state)
+    if not name:
+        foes = [foe.base for foe in standing_foes(play)]
+    elif content.find(Creature, name) and not any(
+        word(f.name).startswith(word(name)) for f in standing_foes(play)
+    ):
+        foes = [summoned(state, content, name)]
+    else:
+        foes = [foe.base for foe in encounters.foes_named(play, name)]
+    if not foes:
+        raise Refusal("There is no foe standing to fight; add one with `npc`, or give foe=CREATURE.")
+    return list(islice(cycle(foes), count)) if count else foes
+
+
+def summoned(state: AnyState, content: Catalog, name: str) -> Npc:
+    command = AddNpc(name=content.get(Creature, name).name, from_=name)
+    after = apply(
+        replace(state, characters={}), command, look_at(state).rules, Typed(()), content, brief=True
+    )
+    (npc,) = after.state.characters.values()
+    assert isinstance(npc, Npc)
+    return npc
+
+
+def spelled_out(values: Sequence[str]) -> list[str]:
+    """`1-3` is 1, 2 and 3, and `0-1/0.5` is 0, 0.5 and 1."""
+    spelled: list[str] = []
+    for value in values:
+        if not (found := _RANGE.fullmatch(value)):
+            spelled.append(value)
+            continue
+        low, high, step = (Decimal(figure or 1) for figure in found.groups())
+        if low > high or not step or (low < high < low + step):
+            raise Refusal(f"{quoted(value)} must rise by its step, as 1-6 or 0-1/0.25 does.")
+        _check_length(len(spelled) + (steps := int((high - low) / step) + 1))
+        spelled += [f"{(low + number * step).normalize():f}" for number in range(steps)]
+    return list(dict.fromkeys(spelled))
+
+
+def _wholes(what: str, values: Sequence[str], low: int, high: int) -> list[int]:
+    return sorted({read_whole(what, value, low, high) for value in spelled_out(values)})
+
+
+def _check_length(cases: int) -> None:
+    if cases > limits.LAB_SWEEP:
+        raise Refusal(f"A sweep holds {limits.LAB_SWEEP} cases at most, not {cases}; narrow its range.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from houserule.content.records import AnyEntry, Entry, Item
 from houserule.words import unknown, word
@@ -23,6 +23,7 @@ class Catalog:
 
     def __init__(self, load: Callable[[], Iterable[AnyEntry]] = tuple) -> None:
         self._load = load
+        self._of_kind: dict[type, list[Any]] = {}
 
     @cached_property
     def entries(self) -> tuple[AnyEntry, ...]:
@@ -37,7 +38,9 @@ class Catalog:
         return {(entry.section, word(entry.name)): entry for entry in self.entries}
 
     def all(self, kind: type[E]) -> list[E]:
-        return [entry for entry in self.entries if isinstance(entry, kind)]
+        if kind not in self._of_kind:
+            self._of_kind[kind] = [entry for entry in self.entries if isinstance(entry, kind)]
+        return list(self._of_kind[kind])
 
     def find(self, kind: type[E], name: str) -> E | None:
         return cast("E | None", self._named.get((kind.section, word(name))))

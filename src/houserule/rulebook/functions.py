@@ -4,6 +4,7 @@ import ast
 import math
 import operator
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from houserule import limits
@@ -54,8 +55,13 @@ def _row(rows: dict[str, float], reached: float) -> float:
     return look_up(rows, max(passed)) if passed else 0
 
 
+@lru_cache(maxsize=256)
+def _words(entries: tuple[Any, ...]) -> frozenset[str]:
+    return frozenset(word(str(entry)) for entry in entries)
+
+
 def _without(entries: tuple[Any, ...], others: tuple[Any, ...]) -> tuple[Any, ...]:
-    dropped = {word(str(other)) for other in others}
+    dropped = _words(others)
     return tuple(str(entry) for entry in entries if word(str(entry)) not in dropped)
 
 

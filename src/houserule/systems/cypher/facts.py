@@ -1,9 +1,11 @@
 """What rule files can read in a Cypher game."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
-from houserule.content.records import HEFTS, STATS, CharacterType, Descriptor, Focus, Item, Stat
+from houserule.content.catalog import Catalog
+from houserule.content.records import HEFTS, STATS, CharacterType, Descriptor, Entry, Focus, Item, Stat
 from houserule.rulebook.vocabulary import Fact, Scene, fact
 from houserule.systems.common import vocabulary as common
 from houserule.systems.common.vocabulary import conditions_of, of
@@ -14,7 +16,7 @@ from houserule.words import word
 
 _TRACK = ("track", "track_steps")
 _ARMOR = ("armor", "worn_armor", "armor_class")
-_OPTIONS = {"type": CharacterType, "focus": Focus, "descriptor": Descriptor}
+_OPTIONS: dict[str, type[Entry]] = {"type": CharacterType, "focus": Focus, "descriptor": Descriptor}
 
 
 def _number(help: str, read: Callable[[PcSheet], Any], *needs: str) -> Fact:
@@ -33,14 +35,12 @@ def _skills(scene: Scene, *ranks: str) -> tuple[str, ...]:
     return tuple(skill for skill, rank in scene["pc"].base.skills.items() if rank in ranks)
 
 
-def _other_options(scene: Scene) -> tuple[str, ...]:
-    kinds: dict[type, str] = {kind: option for option, kind in _OPTIONS.items()}
-    return tuple(
-        entry.name
-        for entry in scene["play"].content.entries
-        if (entry.kind if isinstance(entry, Item) else kinds.get(type(entry)))
-        in {*_OPTIONS, "cypher"} - {scene["option"]}
-    )
+@lru_cache(maxsize=8)
+def _other_options(content: Catalog, option: str) -> tuple[str, ...]:
+    """Cached, as the builder asks about every option in turn."""
+    names = {kind: [entry.name for entry in content.all(section)] for kind, section in _OPTIONS.items()}
+    names["cypher"] = [item.name for item in content.all(Item) if item.kind == "cypher"]
+    return tuple(name for kind, known in names.items() if kind != option for name in known)
 
 
 def _ability_tags(scene: Scene) -> tuple[str, ...]:
@@ -190,6 +190,10 @@ FACTS: dict[str, dict[str, Fact]] = {
     "option": {
         "option.kind": fact("word", "what is being chosen", "option", words=(*_OPTIONS, "cypher")),
         "option.name": fact("word", "its name", "chosen"),
-        "option.others": fact("list", "the content's options of the other kinds", _other_options),
+        "option.others": fact(
+            "list",
+            "the content's options of the other kinds",
+            lambda s: _other_options(s["play"].content, s["option"]),
+        ),
     },
 }

@@ -100,12 +100,17 @@ def test_a_copy_under_another_id_is_told_that_it_loses_the_procedure(shell):
 
 
 def test_check_lists_every_mistake(shell, tmp_path):
-    effects = '[[effect]]\non = "rol"\nease = 1\n' * 60 + '[[effect]]\non = "roll"\nease = "teir"\n'
+    effects = '[[effect]]\non = "rol"\nease = 1\n' * 10 + '[[effect]]\non = "roll"\nease = "teir"\n'
     (tmp_path / "bad.toml").write_text(f'{HEAD}id = "bad"\ntitel = "x"\n{effects}', encoding="utf-8")
     run = shell("rules", "check", "bad.toml")
     assert run.status == 1
-    for part in ("did you mean title?", "effect[60].on", "did you mean tier?", "bad.toml: 62 problems."):
+    for part in ("did you mean title?", "effect[10].on", "did you mean tier?", "bad.toml: 12 problems."):
         assert part in run.out
+
+
+def test_check_says_when_it_stops_counting():
+    effects = '[[effect]]\non = "rol"\nease = 1\n' * 500
+    assert "may have more" in problems("bad.toml", f'{HEAD}id = "bad"\n{effects}')[-1]
 
 
 def test_check_finds_a_needed_rule_beside_the_file(shell, tmp_path):

@@ -20,7 +20,7 @@ def test_a_pc(shell):
         shell,
         """pc Mara might=14 might_edge=1 descriptor=Tough
         give Mara mail kind=armor class=medium
-        give Mara rope quantity=2
+        give Mara rope kind=gear quantity=2
         skill Mara climbing trained
         damage Mara 6
         condition Mara dazed
@@ -94,6 +94,5 @@ def test_a_sheet_lists_the_perks_owned_and_not_all_that_is_on_offer(shell):
         shell, "rules +shwa\npc Mara\nvendor Bob markup=0 markdown=0\nset-perk Mara Barter 2\nshow Mara"
     )
     shown = shown.partition("Mara, tier")[2]
-    assert "Perks Barter 2" in shown
-    assert "Bob" not in shown
-    assert "markup" not in shown
+    assert "Perks Barter 2 5 points a rank" in shown
+    assert [word for word in ("Bob", "offer", "Pace", "Zone") if word in shown] == []

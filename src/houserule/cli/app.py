@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -33,8 +32,6 @@ def _app(names: Iterable[str]) -> typer.Typer:
     app.callback(invoke_without_command=True)(_houserule)
     for name in names:
         module, attribute = COMMANDS[name]
-        if find_spec(f"houserule.cli.{module}") is None:
-            continue
         command = getattr(import_module(f"houserule.cli.{module}"), attribute)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)

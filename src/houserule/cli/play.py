@@ -31,6 +31,8 @@ def play(
     """Play in the terminal, or play a script from standard input."""
     from houserule.table.table import Table
 
+    if sys.stdin is None:
+        raise Refusal("Standard input is closed, so there are no commands to read.")
     with closing(Table(campaign, seed)) as table:
         if sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
             from houserule.cli.prompt import converse

@@ -14,7 +14,9 @@ Row = tuple[str, Text]
 
 _BAR = 20
 # Told in the heading, told through another key, or a menu for the web table.
-_UNLISTED = ("id", "kind", "name", "track_steps", "perk_help", "perks_on_offer", "vendors")
+_UNLISTED = ("id", "kind", "name", "track_steps", "perks_on_offer", "vendors")
+# At 0 these mean that nothing is going on.
+_PASSING = ("pace", "zone_rads")
 
 
 def sheet(view: Mapping[str, Any], durations: Collection[str]) -> list[RenderableType]:
@@ -22,7 +24,9 @@ def sheet(view: Mapping[str, Any], durations: Collection[str]) -> list[Renderabl
 
     `durations` are the keys of items that hold seconds.
     """
-    left = {key: value for key, value in view.items() if key not in _UNLISTED}
+    left = {
+        key: value for key, value in view.items() if key not in _UNLISTED and (value or key not in _PASSING)
+    }
     if "might" in left:
         heading, rows = _sentence(left), [*_cypher_pc(left)]
     elif "level" in left:
@@ -30,7 +34,7 @@ def sheet(view: Mapping[str, Any], durations: Collection[str]) -> list[Renderabl
     else:
         heading, rows = "", [*_stats(left)]
     rows += [*_meters(left), *_conditions(left)]
-    belongings = [*_skills(left), *_abilities(left), *_items(left, durations), *_notes(left)]
+    belongings = [*_skills(left), *_abilities(left), *_perks(left), *_items(left, durations), *_notes(left)]
     rows += [(_label(key), plain(_told(value))) for key, value in left.items() if _worth_telling(value)]
     return [plain(view["name"], "bold") + plain(heading, "not bold"), columns(rows + belongings)]
 
@@ -136,7 +140,7 @@ def _stats(left: dict[str, Any]) -> Iterator[Row]:
 
 
 def _meters(left: dict[str, Any]) -> Iterator[Row]:
-    for name in left.pop("meters", ()):
+    for name in [name for name in left.pop("meters", ()) if name in left]:
         value, most = left.pop(name), left.pop(f"{name}_max", None)
         yield _label(name), plain(value) if most is None else _gauge(value, most, color="blue")
 
@@ -167,6 +171,13 @@ def _abilities(left: dict[str, Any]) -> Iterator[Row]:
         notes += ["automatic" if known["automatic"] else "the GM applies it"] if known else []
         lines.append(_explained(name, ", ".join(notes)))
     return _listed("Abilities", lines)
+
+
+def _perks(left: dict[str, Any]) -> Iterator[Row]:
+    help, ranks = left.pop("perk_help", {}), left.pop("perks", {})
+    return _listed(
+        "Perks", [_explained(f"{name} {rank}", help.get(name, "")) for name, rank in ranks.items()]
+    )
 
 
 def _items(left: dict[str, Any], durations: Collection[str]) -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from houserule import limits
 from houserule.refusal import Refusal
 from houserule.rulebook.files import FaultyRule
 from houserule.table.authoring.examples import play_examples
@@ -12,6 +13,8 @@ def problems(filename: str, text: str, own: Mapping[str, str] = {}) -> list[str]
     try:
         return play_examples(filename, text, own)
     except FaultyRule as faulty:
-        return [str(mistake) for mistake in faulty.mistakes]
+        found = [str(mistake) for mistake in faulty.mistakes]
+        more = f"{filename} may have more: checking stops at {limits.RULE_MISTAKES} mistakes."
+        return found if len(found) < limits.RULE_MISTAKES else [*found, more]
     except Refusal as refusal:
         return [str(refusal)]

@@ -20,7 +20,7 @@ import httpx
 from houserule.content.records import Item
 from houserule.table.table import Table
 
-HOUSERULE = [sys.executable, "-c", "import houserule.cli; houserule.cli.main()"]
+HOUSERULE = [sys.executable, "-m", "houserule"]
 ITEMS = 300
 KILLS_PER_CAMPAIGN = 10
 

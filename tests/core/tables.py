@@ -164,5 +164,5 @@ def evenings(length):
 
 
 def games(count):
-    """MORE_GAMES=20 plays 20 times as many. Shrinking one takes minutes, and its commands are printed anyway."""
+    """MORE_GAMES=20 plays 20 times as many. A failed one is printed whole: shrinking it takes minutes."""
     return settings(max_examples=count * int(os.environ.get("MORE_GAMES", "1")), phases=[Phase.generate])

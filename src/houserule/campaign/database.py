@@ -21,7 +21,7 @@ _CAUSES = {
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_FULL: "cannot grow, because the disk is full; nothing was changed, so free some space",
     sqlite3.SQLITE_READONLY: "is read-only; nothing was changed, so make it and its folder writable",
-    sqlite3.SQLITE_READONLY_DBMOVED: "was moved or replaced while open; nothing was changed, so open it again",
+    sqlite3.SQLITE_READONLY_DBMOVED: "was moved while open; nothing was changed, so open it again",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened; check that its folder exists and that you can write there",
     sqlite3.SQLITE_BUSY: "is held by another program; nothing was changed, so try again",
     sqlite3.SQLITE_IOERR: "could not be read or written; nothing was changed, so check the disk's free space",
@@ -134,7 +134,7 @@ class Database:
             raise Refusal(f"{self.name} cannot be used: {str(error).rstrip('.')}.")
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0)
-            # What is left, such as a missing table or text that is not text, means that the file is not as written.
+            # Any other error, such as a missing table, means that the file is not as written.
             raise Refusal(f"{self.name} {_CAUSES.get(code) or _CAUSES.get(code & 0xFF, _DAMAGED)}.")
         except OSError as error:
             raise Refusal(f"{self.name} cannot be used: {error.strerror}.")

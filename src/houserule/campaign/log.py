@@ -192,7 +192,7 @@ class Campaign:
         self.state, self._head = after, head._replace(seal=seal)
 
     def shelve(self, entries: Sequence[AnyEntry]) -> str:
-        """Store content beside the state. It is in force only while the state lists the id that this returns."""
+        """Store content beside the state. It is in force while the state lists the id that this returns."""
         text = _json(entries)
         id = hashlib.sha256(text.encode()).hexdigest()[:16]
         if not self.database.rows("SELECT 1 FROM shelf WHERE id = ?", id):

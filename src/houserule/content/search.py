@@ -18,7 +18,7 @@ from houserule.content.records import (
     Offer,
     RollTable,
 )
-from houserule.words import listing, word
+from houserule.words import counted, listing, word
 
 Section = Literal[
     "abilities",
@@ -133,6 +133,11 @@ def _figures(entry: AnyEntry) -> str:
         parts = [_figure("tier", entry.tier), entry.cost and f"{entry.cost}{'+' * entry.scales} {pools}"]
     elif isinstance(entry, CharacterType):
         parts = [f"{stat.title()} {points}" for stat, points in entry.pools.items()]
+        parts += [
+            f"Edge in {listing((stat.title() for stat in entry.edge), 'or')}",
+            counted(entry.cypher_limit, "cypher"),
+            f"{'/'.join(entry.practiced) or 'no'} weapons",
+        ]
     elif isinstance(entry, Item):
         parts = [
             " ".join(filter(None, (entry.heft, entry.form, entry.kind))),

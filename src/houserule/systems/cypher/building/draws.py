@@ -28,7 +28,10 @@ def one_of(play: Play, options: Sequence[T]) -> T:
     if len(options) > limits.DICE_SIDES:
         piles = -(-len(options) // limits.DICE_SIDES)
         return one_of(play, options[one_of(play, range(piles)) :: piles])
-    return options[play.roll(parse(f"d{len(options)}")) - 1 if len(options) > 1 else 0]
+    if len(options) == 1:
+        return options[0]
+    # A draw has no success to give the odds of, so `odds` need not build every possible character.
+    return options[play.roll(parse(f"d{len(options)}"), alike=lambda face: True) - 1]
 
 
 class Draw(Rolling, frozen=True, kw_only=True):
@@ -56,7 +59,8 @@ class Draw(Rolling, frozen=True, kw_only=True):
         kind = (
             ""
             if table
-            else find(word(self.what).removesuffix("s"), _KINDS) or choose("table", self.what, names)
+            else find(word(self.what).removesuffix("s"), _KINDS)
+            or choose("table or kind of thing", self.what, names)
         )
         if (self.level is not None and kind != "creature") or (self.tag and kind in ("", "creature")):
             raise Refusal("level= goes only with creature, and tag= only with a kind of item; leave it out.")

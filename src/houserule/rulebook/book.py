@@ -113,6 +113,8 @@ class Book:
     automatic: dict[str, list[Condition]] = field(default_factory=dict)
     # The names of the facts that expressions read: those of each feature, and under None all the others.
     reads: dict[tuple[FeatureKind, str] | None, set[str]] = field(default_factory=lambda: {None: set()})
+    # Those that the `starts` and `ends` of NPCs' conditions read, which are not among the above.
+    facts_read_by_foes: set[str] = field(default_factory=set)
     _acting: dict[tuple[Source, ...], Mapping[str, Acting]] = field(default_factory=dict)
 
     def acting(self, sources: tuple[Source, ...] = ()) -> Mapping[str, Acting]:

@@ -142,6 +142,8 @@ class _Declarations:
                     if spec.per == "thing" and spec.starts is not None:
                         raise Fault("A condition for each thing cannot start by itself; remove `starts`.")
                     scope = self.scope(["pc" if spec.of == "pc" else "foe"], stat)
+                    if spec.of == "npc":
+                        compiler.facts_read = self.book.facts_read_by_foes
                     starts, ends = (
                         None if source is None else compiler.expression((*path, key), source, scope, "flag")
                         for key, source in (("starts", spec.starts), ("ends", spec.ends))

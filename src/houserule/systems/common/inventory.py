@@ -145,7 +145,7 @@ class Loot(Rolling, frozen=True, kw_only=True):
 
     name: Someone
     from_: Annotated[str, Key("whose things they take", names="character")]
-    item: Annotated[str, Key("an item; everything by default")] = ""
+    item: Annotated[str, Key("an item; everything by default", names="item")] = ""
 
     def run(self, play: Play) -> Result:
         taker, victim = play.find(self.name, Sheet), play.find(self.from_, Sheet)

@@ -20,7 +20,7 @@ def test_a_pc(shell):
         shell,
         """pc Mara might=14 might_edge=1 descriptor=Tough
         give Mara mail kind=armor class=medium
-        give Mara rope kind=gear quantity=2
+        give Mara zither kind=gear quantity=2
         skill Mara climbing trained
         damage Mara 6
         condition Mara dazed
@@ -34,7 +34,7 @@ def test_a_pc(shell):
         "Conditions dazed Every task is hindered.",
         "Skills climbing (trained)",
         "mail medium armor, worn",
-        "rope ×2",
+        "zither ×2",
         "Notes 1. owes the ferryman",
     ):
         assert line in shown

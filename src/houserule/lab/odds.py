@@ -202,7 +202,7 @@ def describe(odds: Result) -> list[str]:
         if facts
         else []
         if "beats" in odds
-        else ["Nothing in that is left to chance."]
+        else ["That has no success or amount to give the odds of."]
     )
     if odds.get("steps"):
         difficulty = f" = {odds['difficulty']}" if "difficulty" in odds and len(odds["steps"]) > 1 else ""

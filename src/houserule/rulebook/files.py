@@ -115,6 +115,8 @@ def _mistake(filename: str, data: Any, error: ErrorDetails) -> Mistake:
         message = str(unknown("key", str(path[-1]), _section_at(path[:-1]).model_fields))
     elif error["type"] == "missing":
         message = "This key is missing; add it."
+    elif error["type"] == "too_long":
+        message = f"This can have {error['ctx']['max_length']} entries at most; split the file."
     elif path == ["format"]:
         message = f"Write format = {FORMAT}, without quotes."
     elif error["type"] == "string_pattern_mismatch":

@@ -15,8 +15,8 @@ from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
 from houserule.refusal import Refusal
 from houserule.rulebook.book import Source
-from houserule.systems.common.views import common_view
 from houserule.systems.cypher.characters import Known, Npc, Pc
+from houserule.systems.cypher.views import npc_view, pc_view
 from houserule.systems.cypher.weapons import UNARMED, WEAPON_DAMAGE, class_for, is_ranged
 from houserule.words import counted, unknown, word
 
@@ -308,43 +308,7 @@ class PcSheet(Sheet[Pc]):
         return None
 
     def view(self, secrets: bool = True) -> dict[str, Any]:
-        base, book = self.base, self.play.book
-        view = common_view(self, secrets)
-        view |= {key: getattr(base, key) for key in ("descriptor", "type", "focus", "flavor", "tier", "xp")}
-        for stat in STATS:
-            view |= {
-                stat: base.points[stat],
-                f"{stat}_max": self.pool_max(stat),
-                f"{stat}_edge": self.edge(stat),
-            }
-        for id, item in base.items.items():
-            if item.kind == "weapon" and (secrets or item.identified):
-                view["items"][item.name]["damage"] = self.weapon_damage(base.items[id])
-        return view | {
-            "effort": self.effort(),
-            "cypher_limit": self.cypher_limit(),
-            "track": self.track(),
-            "track_steps": list(self.track_steps()),
-            "armor": self.armor(),
-            "armor_surcharge": self.armor_surcharge(),
-            "practiced": list(self.practiced()),
-            "rests": self.next_rests(),
-            "advances": list(base.advances),
-            "skills": dict(base.skills),
-            "abilities": [known.name for known in base.abilities],
-            "ability_details": {
-                known.name: {
-                    "cost": known.cost,
-                    "pools": list(known.pools),
-                    "choices": list(known.choices),
-                    "text": known.text
-                    or (spec.help if (spec := book.abilities.get(word(known.name))) else ""),
-                    "automatic": word(known.name) in book.abilities,
-                    "attack": bool((spec := book.abilities.get(word(known.name))) and spec.attack),
-                }
-                for known in base.abilities
-            },
-        }
+        return pc_view(self, secrets)
 
 
 def ability_source(known: Known) -> Source:
@@ -403,20 +367,4 @@ class NpcSheet(Sheet[Npc]):
         return _prepared(self, item)
 
     def view(self, secrets: bool = True) -> dict[str, Any]:
-        base = self.base
-        public = {"id": self.id, "name": base.name, "kind": "npc", "side": base.side, "down": self.down}
-        if not secrets:
-            return public | {"conditions": [held.title for held in self.held()]}
-        view = common_view(self, secrets) | public
-        view |= {
-            key: getattr(base, key) for key in ("level", "health", "health_max", "rank", "hidden", "creature")
-        }
-        return view | {
-            "damage": self.damage(),
-            "armor": self.armor(),
-            "attack_level": self.attack_level(),
-            "defense_level": self.defense_level(),
-            "weapon": self.weapon_class,
-            "abilities": list(base.abilities),
-            "modifications": list(base.modifications),
-        }
+        return npc_view(self, secrets)

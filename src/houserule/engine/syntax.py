@@ -115,6 +115,10 @@ def _by_key(kind: type[Command], tokens: list[Token]) -> dict[str, str]:
     keys: dict[str, str] = {}
     loose: list[Token] = []
     for token in tokens:
+        # `--each`, as in the shell, is `each=true`.
+        flag = known.get(key_word(token.value[2:])) if token.key is None and token.value[:2] == "--" else None
+        if flag and flag.type is bool:
+            token = Token(flag.key, "true")
         key = None if token.key is None else key_word(token.key)
         if key is None or (takes_line and key not in known):
             loose.append(token)

@@ -132,7 +132,7 @@ class Help(TableCommand, frozen=True, kw_only=True):
             return _overview(topics, lists)
         if command := table.verbs.get(subject):
             return _verb(command, rules, viewer)
-        if topic := find(subject, topics):
+        if topic := find(subject, topics) or find(f"the {subject}", topics):
             return _entries(f"{topic}:", {command.verb: summary(command) for command in topics[topic]})
         if subject in lists:
             return _entries(f"{subject.capitalize()}:", lists[subject])

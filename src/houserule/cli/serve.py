@@ -1,0 +1,52 @@
+"""`houserule serve`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from houserule.refusal import Refusal
+
+PORT = 8420
+
+
+def serve(
+    campaign: Annotated[
+        Path | None,
+        typer.Argument(help="A campaign file, made if it is new. The last one played by default."),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")] = PORT,
+    lan: Annotated[bool, typer.Option("--lan", help="Let phones on your network join.")] = False,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the GM's link.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Play the demo campaign.")] = False,
+) -> None:
+    """Run the table in a browser: a screen for the GM, and a sheet on each player's phone."""
+    import threading
+    import webbrowser
+
+    import platformdirs
+
+    from houserule.web.host import Host, demo_script
+    from houserule.web.server import Server
+
+    if demo and campaign and campaign.exists():
+        raise Refusal(f"{campaign} exists, and --demo fills only a new campaign; leave one of them out.")
+    host = Host(platformdirs.user_data_path("houserule", appauthor=False) / "campaigns")
+    server = Server(host, port, lan=lan)
+    if campaign:
+        seat = host.start(campaign, demo_script()) if demo else host.open(campaign)
+    else:
+        seat = host.demo() if demo else host.resume()
+    link = server.address + seat.root
+    typer.echo(f"Campaign:  {seat.room.path or 'none yet; make one on the start page'}")
+    typer.echo(f"GM's link: {link}")
+    reach = (
+        f"Phones join at {server.players_address}" if lan else "For phones to join, start again with --lan"
+    )
+    typer.echo(f"{reach}. Each player's link is on the Players page. Ctrl+C stops the table.")
+    if not no_browser:
+        # Some browsers keep their launcher waiting until they close.
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.run_until_stopped()

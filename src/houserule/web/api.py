@@ -1,0 +1,96 @@
+"""The JSON API: the same commands, for programs."""
+
+import json
+from typing import Annotated
+
+import msgspec
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.responses import JSONResponse, Response
+
+from houserule.engine import syntax
+from houserule.table.exchange import bring_in
+from houserule.table.reply import Reply
+from houserule.web import live, openapi
+from houserule.web.access import Bearing, BearingGm, RequestId, Upload
+from houserule.web.campaigns import download
+from houserule.web.drawing import Sight
+from houserule.web.forms import line_for
+from houserule.web.guard import read_json
+from houserule.web.openapi import ANSWER, LINE, REFUSALS, body, gives
+
+router = APIRouter(responses=REFUSALS)
+
+Scalar = str | bool | int | float
+Values = dict[str, Scalar | list[Scalar] | None]
+
+
+class Line(msgspec.Struct, forbid_unknown_fields=True):
+    line: str
+
+
+async def _line(request: Request) -> Line:
+    return await read_json(request, Line)
+
+
+async def _values(request: Request) -> Values:
+    return await read_json(request, Values)
+
+
+def _answered(reply: Reply) -> JSONResponse:
+    return JSONResponse({"ok": True, "result": reply.result, "lines": reply.lines})
+
+
+@router.post("/commands", responses=gives(ANSWER), openapi_extra=body(LINE))
+def play_line(seat: Bearing, sent: Annotated[Line, Depends(_line)], request: RequestId = "") -> JSONResponse:
+    """Play one line of the command language."""
+    return _answered(seat.play(sent.line, request))
+
+
+@router.post("/verbs/{verb}", responses=gives(ANSWER))
+def play_verb(
+    seat: Bearing, verb: str, values: Annotated[Values, Depends(_values)], request: RequestId = ""
+) -> JSONResponse:
+    return _answered(seat.play(line_for(syntax.find_verb(verb, seat.table.verbs), values), request))
+
+
+@router.get("/table", responses=gives({"type": "object", "required": ["system", "characters", "calls"]}))
+def get_table(seat: Bearing) -> JSONResponse:
+    """All that the token's holder may see."""
+    return JSONResponse(Sight(seat).table)
+
+
+@router.get("/events", response_class=Response, responses=gives({"type": "string"}, "text/event-stream"))
+def get_events(seat: Bearing) -> Response:
+    """A `change` event with the table and the end of the log, at once and whenever either changes."""
+
+    def now() -> str:
+        sight = Sight(seat)
+        return json.dumps({"table": sight.table, "log": sight.log})
+
+    return live.stream(seat, lambda: seat.room.drawn((seat.token, "api"), now))
+
+
+@router.post(
+    "/import",
+    responses=gives(ANSWER),
+    openapi_extra=body({"type": "string", "format": "binary"}, "application/octet-stream"),
+)
+def import_file(
+    seat: BearingGm,
+    data: Upload,
+    filename: Annotated[str, Query(description="Only a label for the log and for messages.")] = "",
+    request: RequestId = "",
+) -> JSONResponse:
+    """Import the file that is the body. For the GM only."""
+    return _answered(seat.announced(bring_in(seat.table, filename, data, seat.viewer, request)))
+
+
+@router.get("/export/{what}", response_class=Response, responses=gives({}, "*/*"))
+def export_file(seat: Bearing, what: str, name: str = "", format: str = "") -> Response:
+    """A character, items, the log, the campaign, a sheet or the handout, as a file."""
+    return download(seat, what, name, format)
+
+
+@router.get("/openapi.json", include_in_schema=False)
+def describe(seat: Bearing, request: Request) -> JSONResponse:
+    return JSONResponse(openapi.document(request.app, Sight(seat)))

@@ -1,0 +1,62 @@
+"""The web application: its routes, and how a refusal is answered."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from houserule.refusal import Refusal
+from houserule.web import api, builder, campaigns, editor, live, playing, reference, screens, studies
+from houserule.web.drawing import TEMPLATES
+from houserule.web.guard import Denied, Guard, Pace
+from houserule.web.host import Host
+
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
+
+
+def make_app(host: Host, address: str, *, lan: bool = False) -> FastAPI:
+    """`address` is where players reach it, such as `http://192.168.1.20:8420`."""
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        watcher = asyncio.create_task(live.watch_files(host))
+        yield
+        watcher.cancel()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None, generate_unique_id_function=lambda route: route.name)
+    app.state.host, app.state.address, app.state.lan, app.state.pace = host, address, lan, Pace()
+    app.add_middleware(Guard, lan=lan)
+    for fault in (Refusal, HTTPException, RequestValidationError):
+        app.add_exception_handler(fault, _refused)
+    for pages in (screens, playing, campaigns, builder, reference, editor, studies):
+        app.include_router(pages.router, prefix="/t/{token}", include_in_schema=False)
+    app.include_router(api.router, prefix="/api")
+    app.mount("/static", StaticFiles(packages=[("houserule.web", "static")]))
+
+    @app.get("/", include_in_schema=False)
+    def door() -> Response:
+        raise Denied(
+            401, "This table opens by link. The terminal prints the GM's, and the GM has each player's."
+        )
+
+    return app
+
+
+def _refused(request: Request, fault: Exception) -> Response:
+    status, sentence = getattr(fault, "status", 422), str(fault)
+    headers = _HEADERS.get(status, {})
+    if isinstance(fault, HTTPException):
+        status, headers = fault.status_code, dict(fault.headers or {})
+        sentence = "There is no such page." if status == 404 else f"{fault.detail}."
+    elif isinstance(fault, RequestValidationError):
+        first = fault.errors()[0]
+        status, sentence = 400, f"{first['loc'][-1]}: {first['msg']}."
+    if "text/html" in request.headers.get("accept", ""):
+        return HTMLResponse(TEMPLATES.get_template("refused.html").render(sentence=sentence), status, headers)
+    beside = {"key": fault.key} if isinstance(fault, playing.Misfilled) else {}
+    return JSONResponse({"ok": False, "error": sentence} | beside, status, headers)

@@ -1,0 +1,97 @@
+"""What a form can offer for a key. Names come from the viewer's own view, so a list cannot give away a secret."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from houserule.content.records import STATS
+from houserule.engine.command import Field
+from houserule.systems.cypher.advancement import steps_on_offer
+from houserule.systems.cypher.rolls import ASSET_LIMIT
+from houserule.systems.two_d10.characters import difficulties
+from houserule.web.drawing import Sight, View, label
+
+_USUAL_DIFFICULTIES = range(11)
+_DURATIONS = ("1m", "10m", "1h", "10h", "1d")
+
+
+class Option(NamedTuple):
+    value: str
+    text: str
+    help: str = ""
+
+
+class Choices(NamedTuple):
+    options: list[Option]
+    # They are only suggestions, and anything else can be typed.
+    open: bool = False
+
+
+def words(values: Iterable[object], *, open: bool = False) -> Choices:
+    return Choices([Option(str(value), label(value)) for value in values], open)
+
+
+def _names(names: Iterable[str], *, open: bool = False) -> Choices:
+    return Choices([Option(name, name) for name in dict.fromkeys(names)], open)
+
+
+def choices_for(field: Field, sight: Sight, owner: View) -> Choices:
+    """`owner` is the sheet of the character that the form is about, or empty while none is chosen."""
+    if field.choices:
+        return words(field.choices)
+    if field.about.names:
+        return _named(field, sight, owner)
+    if field.about.form == "duration":
+        return _names(_DURATIONS, open=True)
+    if field.type is int:
+        if field.key in ("effort", "damage_effort") and "effort" in owner and field.default == 0:
+            return words(range(owner["effort"] + 1))
+        if field.key == "assets":
+            return words(range(ASSET_LIMIT + 1))
+        if field.key == "difficulty":
+            return words(_USUAL_DIFFICULTIES)
+    return words(owner.get("track_steps", ()) if field.key == "track" and field.type is str else ())
+
+
+def _named(field: Field, sight: Sight, owner: View) -> Choices:
+    play, what = sight.play, field.about.names
+    loose = not owner or field.about.form == "name"
+
+    def on_sheets(key: str) -> Choices:
+        return _names(
+            (name for one in (sight.pcs if loose else [owner]) for name in one.get(key, ())), open=loose
+        )
+
+    match what:
+        case "pc" | "character":
+            everyone = sight.pcs if what == "pc" else sight.characters
+            others = field.key not in ("name", "patient")
+            return _names(one["name"] for one in everyone if not (others and one is owner))
+        case "npc" if field.key == "vendor":
+            return _names(name for pc in sight.pcs for name in pc.get("vendors", ()))
+        case "npc":
+            npcs = sorted(sight.npcs, key=lambda npc: (npc.get("side") != "foe", npc.get("hidden", False)))
+            return _names(npc["name"] for npc in [npc for npc in npcs if not npc.get("down")] or npcs)
+        case "item" if field.key == "with":
+            weapons = [name for name, item in owner.get("items", {}).items() if item["kind"] == "weapon"]
+            powers = [name for name, known in owner.get("ability_details", {}).items() if known["attack"]]
+            return _names([*weapons, *powers, "unarmed"], open=loose)
+        case "item" | "skill" | "tag":
+            return on_sheets(f"{what}s")
+        case "ability":
+            return on_sheets("abilities")
+        case "stat":
+            return words(STATS) if field.many else on_sheets("stats")
+        case "situation":
+            return Choices([Option(name, label(name), help) for name, help in play.book.situations.items()])
+        case "condition":
+            return _names(play.book.conditions, open=True)
+        case "difficulty":
+            return Choices([Option(name, f"{label(name)} {n}") for name, n in difficulties(play).items()])
+        case "step" if owner:
+            return words(steps_on_offer(play.sheet(owner["id"])), open=True)
+        case "perk" if not sight.is_gm:
+            return _names(owner.get("perks_on_offer", ()))
+        case "perk":
+            return _names((perk.name for perk in play.book.perks.values()), open=True)
+    content = play.content.entries if sight.is_gm else ()
+    return _names((entry.name for entry in content if entry.section == what), open=True)

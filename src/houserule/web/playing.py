@@ -1,0 +1,105 @@
+"""The routes behind forms and buttons. Each writes a command line and gives it to the table."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse, JSONResponse
+
+from houserule.engine.command import Command, fields
+from houserule.refusal import Refusal
+from houserule.systems.cypher.actions import MAJOR, MINOR
+from houserule.table.reply import Reply
+from houserule.web.access import Keys, RequestId, Seated
+from houserule.web.drawing import Sight, draw, page
+from houserule.web.forms import build_form, line_for, resolve
+from houserule.web.room import Seat
+
+router = APIRouter()
+T = TypeVar("T")
+
+# A result with one of these is shown large, and stays until it is closed.
+_ROLLED = ("die", "natural", "total", "rest")
+_SPECIAL = {MINOR: ("minor", "damage"), MAJOR: ("major", "minor", "damage")}
+
+
+class Misfilled(Refusal):
+    """A refusal, with the key of the field beside which it belongs."""
+
+    def __init__(self, refusal: Refusal, key: str | None) -> None:
+        super().__init__(str(refusal))
+        self.key = key
+
+
+@router.get("/form/{name}")
+def form(seat: Seated, name: str, request: Request) -> HTMLResponse:
+    sight = Sight(seat)
+    return page("form.html", sight, form=build_form(name, request.query_params, sight))
+
+
+@router.post("/do/{name}")
+def do(seat: Seated, name: str, keys: Keys, request: RequestId = "") -> JSONResponse:
+    kind, layout = resolve(name, seat.table.verbs)
+    reply = blaming(kind, keys, lambda: seat.play("call " * layout.calls + line_for(kind, keys), request))
+    if any(key in reply.result for key in _ROLLED) and not layout.calls:
+        return _rolled(seat, reply, keys.get("name", ""))
+    return said(reply)
+
+
+@router.post("/odds/{name}")
+def odds(seat: Seated, name: str, keys: Keys) -> JSONResponse:
+    kind, _ = resolve(name, seat.table.verbs)
+    try:
+        reply = seat.table.play(f"odds {line_for(kind, keys | {'dice': ''})}", seat.viewer)
+    except Refusal as refusal:
+        return JSONResponse({"html": draw("odds.html", Sight(seat), objection=str(refusal))})
+    return JSONResponse({"html": draw("odds.html", Sight(seat), odds=reply.result)})
+
+
+@router.post("/line")
+def line(seat: Seated, keys: Keys, request: RequestId = "") -> JSONResponse:
+    try:
+        return said(seat.play(keys.get("line", ""), request))
+    except Refusal as refusal:
+        raise Misfilled(refusal, "line")
+
+
+def said(reply: Reply) -> JSONResponse:
+    warnings = [text for text in reply.result.get("warnings", ()) if text not in reply.lines]
+    return JSONResponse({"lines": reply.lines, "warnings": warnings})
+
+
+def _rolled(seat: Seat, reply: Reply, name: str) -> JSONResponse:
+    sight = Sight(seat)
+    pc = sight.named(name)
+    html = draw("result.html", sight, result=reply.result, lines=reply.lines, pc=pc, special=_SPECIAL)
+    return JSONResponse({"dialog": html})
+
+
+def blaming(kind: type[Command], keys: Mapping[str, str], play: Callable[[], T]) -> T:
+    try:
+        return play()
+    except Refusal as refusal:
+        raise Misfilled(refusal, _culprit(kind, keys, str(refusal)))
+
+
+def _culprit(kind: type[Command], keys: Mapping[str, str], sentence: str) -> str | None:
+    """A refusal names the value or key concerned, which tells the field."""
+    given = {key: text.strip() for key, text in keys.items() if text.strip()}
+    for key, field in fields(kind).items():
+        try:
+            if key in given:
+                field.read(given[key])
+            elif field.required and sentence.startswith(f"{kind.verb} needs"):
+                return key
+        except Refusal as own:
+            if str(own) == sentence:
+                return key
+    by_value = (key for key, text in given.items() if f'"{text}"' in sentence)
+    by_key = (key for key in given if re.search(rf"\b{re.escape(key)}\b", sentence, re.IGNORECASE))
+    return (
+        next(by_value, None)
+        or next(by_key, None)
+        or ("dice" if "dice" in given and "face" in sentence else None)
+    )

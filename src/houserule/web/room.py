@@ -1,0 +1,99 @@
+"""One open campaign, and the screens that watch it."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from houserule.campaign.views import Viewer
+from houserule.table.lab import LabCommand, prepare
+from houserule.table.reply import Reply, reply
+from houserule.table.table import Table
+from houserule.web.laboratory import Laboratory
+from houserule.web.links import Links
+
+
+class Room:
+    def __init__(self, path: Path | None, lab: Laboratory) -> None:
+        self.path, self.lab = path, lab
+        self.name = path.stem if path else "Houserule"
+        self.table = Table(path)
+        self.links = Links(self.table)
+        self.closing = False
+        self._seen: object = None
+        self._watchers: set[Callable[[], object]] = set()
+        self._drawing = threading.Lock()
+        self._drawn: dict[Hashable, str] = {}
+
+    @property
+    def watchers(self) -> int:
+        return len(self._watchers)
+
+    def notice(self) -> None:
+        """Wake every screen if anything has changed, whether here or in another program."""
+        with self.table.lock:
+            self.links.prune()
+            now = self.table.campaign.latest, self.links.all()
+            if now != self._seen:
+                self._seen, self._drawn = now, {}
+                self.wake()
+
+    def wake(self) -> None:
+        for wake in list(self._watchers):
+            wake()
+
+    @contextmanager
+    def watching(self) -> Iterator[asyncio.Event]:
+        """An event that is set at each change."""
+        changed = asyncio.Event()
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, changed.set)
+        self._watchers.add(wake)
+        try:
+            yield changed
+        finally:
+            self._watchers.discard(wake)
+
+    def drawn(self, key: Hashable, draw: Callable[[], str]) -> str:
+        """Screens that show the same thing share one drawing of it, until the next change."""
+        with self._drawing:
+            drawn = self._drawn
+            if key not in drawn:
+                drawn[key] = draw()
+            return drawn[key]
+
+
+class Seat(NamedTuple):
+    """Whoever holds a link, at their campaign."""
+
+    room: Room
+    viewer: Viewer
+    token: str
+
+    @property
+    def table(self) -> Table:
+        return self.room.table
+
+    @property
+    def root(self) -> str:
+        return root_of(self.token)
+
+    @property
+    def revoked(self) -> bool:
+        return self.room.links.viewer(self.token) is None
+
+    def play(self, line: str, request: str | None = None) -> Reply:
+        if isinstance(self.table.parse(line), LabCommand):
+            findings = self.room.lab.run(prepare(self.table, line, self.viewer))
+            return reply(findings.result, *findings.lines)
+        return self.announced(self.table.play(line, self.viewer, request))
+
+    def announced(self, answer: Reply) -> Reply:
+        self.room.notice()
+        return answer
+
+
+def root_of(token: str) -> str:
+    return f"/t/{token}/"

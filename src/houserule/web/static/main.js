@@ -1,0 +1,193 @@
+// What the pages' attributes mean:
+//   data-open  a button that loads a dialog      data-do    a button that posts its data-keys
+//   data-post  a form that posts its fields      data-preview  a form that shows what would come of it as it changes
+import { follow } from "./live.js";
+import { morph } from "./morph.js";
+import { get, post, postOnce } from "./requests.js";
+
+const $ = (selector, within = document) => within.querySelector(selector);
+const dialog = $("#dialog");
+const TOAST_MS = 5000;
+const TYPING_MS = 400;
+let toastTimer;
+let previewTimer;
+
+function paragraph(text, className = "") {
+  return Object.assign(document.createElement("p"), { textContent: text, className });
+}
+
+function sentences({ lines = [], warnings = [] }) {
+  return [...lines.map((line) => paragraph(line)), ...warnings.map((line) => paragraph(line, "warning"))];
+}
+
+function toast(paragraphs, failed = false) {
+  const box = $("#toast");
+  box.replaceChildren(...paragraphs);
+  box.classList.toggle("failed", failed);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => box.replaceChildren(), TOAST_MS + 25 * box.textContent.length);
+}
+
+function show(html) {
+  toast([]);
+  dialog.innerHTML = html;
+  if (!dialog.open) dialog.showModal();
+  const form = $("form[data-preview]", dialog);
+  const first = $(".body .field input", dialog);
+  (first?.type === "text" && !form ? first : $("#dialog-title")).focus();
+  if (form) {
+    recallStat(form);
+    preview(form);
+  }
+}
+
+function keysOf(form, submitter) {
+  const data = new FormData(form);
+  if (submitter?.name) data.append(submitter.name, submitter.value);
+  return Object.fromEntries([...data.keys()].map((key) => [key, data.getAll(key).join(",")]));
+}
+
+// A sheet does not say which stat a skill goes with, so the phone remembers the last choice.
+function statMemory(form) {
+  const { skill, stat } = keysOf(form);
+  return { place: skill && `stat of ${skill}`, skill, stat };
+}
+
+function recallStat(form) {
+  const { place, skill, stat } = statMemory(form);
+  if (!place || stat) return;
+  const wanted = localStorage.getItem(place) ?? skill.toLowerCase().split(" ")[0];
+  for (const input of form.querySelectorAll("[name=stat]")) input.checked = input.value === wanted;
+}
+
+async function preview(form) {
+  const box = $(".preview", form);
+  const asked = (form.asked = JSON.stringify(keysOf(form)));
+  const missing = $("fieldset:has(:invalid) legend", form);
+  if (missing) return box.replaceChildren(paragraph(`Choose the ${missing.textContent.toLowerCase()} to see the odds.`));
+  const answer = await post(form.dataset.preview, asked);
+  if (asked === form.asked) morph(box, answer.html ?? "");
+}
+
+function clearErrors(within) {
+  for (const error of within.querySelectorAll("[data-refusal]")) error.remove();
+  for (const input of within.querySelectorAll("[aria-invalid]")) {
+    input.removeAttribute("aria-invalid");
+    input.removeAttribute("aria-errormessage");
+  }
+}
+
+function showError(within, { error, key }) {
+  const field = key && $(`[data-key="${CSS.escape(key)}"]`, within);
+  const note = Object.assign(paragraph(error, "error"), { id: `refusal-${Date.now()}`, role: "alert" });
+  note.dataset.refusal = "";
+  (field || $("footer", within) || within).append(note);
+  const folded = field && field.closest("details");
+  if (folded) folded.open = true;
+  const input = field && $("input:checked, input:not([type=radio], [type=checkbox]), textarea", field);
+  input?.setAttribute?.("aria-invalid", "true");
+  input?.setAttribute?.("aria-errormessage", note.id);
+  input?.focus?.();
+  note.scrollIntoView({ block: "nearest" });
+}
+
+async function act(source, path, body) {
+  if (source.ariaBusy === "true") return;
+  const form = source.matches("form") ? source : null;
+  const home = form ?? source.closest(".panel");
+  source.ariaBusy = "true";
+  const answer = await postOnce(path, body);
+  source.ariaBusy = "false";
+  if (!answer) return;
+  if (home) clearErrors(home);
+  const place = source.dataset.answer && document.getElementById(source.dataset.answer);
+  if (answer.error) {
+    if (place && !form) return place.replaceChildren(paragraph(answer.error, "error"));
+    return home ? showError(home, answer) : toast([paragraph(answer.error)], true);
+  }
+  if (answer.link) return location.assign(answer.link);
+  if (answer.dialog) return show(answer.dialog);
+  if (dialog.contains(source)) dialog.close();
+  if (form && !("keep" in form.dataset)) form.reset();
+  if (!place) return toast(sentences(answer));
+  if ("html" in answer) place.innerHTML = answer.html;
+  else place.replaceChildren(...sentences(answer));
+}
+
+function showTab(tab) {
+  document.body.dataset.showing = tab;
+  for (const button of document.querySelectorAll("[data-tab]")) button.ariaPressed = button.dataset.tab === tab;
+  scrollTo(0, 0);
+}
+
+function selectLine(textarea, number) {
+  const lines = textarea.value.split("\n");
+  const end = lines.slice(0, number).join("\n").length;
+  textarea.focus();
+  textarea.setSelectionRange(end - (lines[number - 1] ?? "").length, end);
+  textarea.scrollTop = (textarea.scrollHeight * (number - 4)) / lines.length;
+}
+
+function setTheme(theme) {
+  if (theme) $("#dark").media = theme === "dark" ? "all" : "not all";
+}
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("button");
+  if (!button) return;
+  const { open, do: path, keys, tab, line } = button.dataset;
+  // The second half of a double tap may land on a button that the first half put there.
+  if (event.detail > 1 && !tab) return event.preventDefault();
+  if (open) {
+    const answer = await get(open);
+    if (answer.error) toast([paragraph(answer.error)], true);
+    else show(answer.html);
+  } else if (path) act(button, path, keys);
+  else if (tab) showTab(tab);
+  else if (line) selectLine($("textarea", button.form), Number(line));
+  else if ("close" in button.dataset) dialog.close();
+  else if (button.id === "theme") {
+    localStorage.setItem("theme", matchMedia($("#dark").media).matches ? "light" : "dark");
+    setTheme(localStorage.getItem("theme"));
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  const path = event.submitter?.dataset.post ?? form.dataset.post;
+  if (!path) return;
+  event.preventDefault();
+  const { place, stat } = statMemory(form);
+  if (place && stat) localStorage.setItem(place, stat);
+  const file = $("[type=file]", form)?.files[0];
+  if (file) act(form, `${path}?${new URLSearchParams({ filename: file.name })}`, file);
+  else if ("raw" in form.dataset) act(form, path, $("textarea", form).value);
+  else act(form, path, JSON.stringify(keysOf(form, event.submitter)));
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.form?.dataset.preview || target.name === "dice") return;
+  clearTimeout(previewTimer);
+  previewTimer = setTimeout(preview, target.matches("textarea") ? TYPING_MS : 0, target.form);
+});
+
+document.addEventListener("keydown", (event) => {
+  const line = $("#line");
+  if (!line || dialog.open) return;
+  if (event.key === "Escape") $("#answer").replaceChildren();
+  if (event.key === "/" && !event.target.matches("input, textarea")) {
+    event.preventDefault();
+    line.focus();
+  }
+});
+
+setTheme(localStorage.getItem("theme"));
+for (const form of document.querySelectorAll("form[data-preview]")) preview(form);
+const live = $("#live");
+if (live) {
+  follow(live.dataset.feed, $("#connection"), (html) => {
+    morph(live, html);
+    const form = dialog.open && $("form[data-preview]", dialog);
+    if (form) preview(form);
+  });
+}

@@ -1,0 +1,40 @@
+// Talking to the table. Every answer is an object, which has `error` if something went wrong.
+const root = document.body.dataset.root;
+const RETRY_MS = [300, 1000, 2500];
+const DOUBLE_TAP_MS = 400;
+const UNREACHED = { error: "The table cannot be reached. Try again: it will not count twice.", unreached: true };
+
+// By what was asked: its request id while it has no answer, and when it was last sent.
+const unanswered = new Map();
+let last = { asked: "", at: 0 };
+
+async function send(path, options) {
+  try {
+    const response = await fetch(root + path, options);
+    if (response.status >= 500) return { error: "The table could not do that; the GM's terminal says why." };
+    const isJson = response.headers.get("content-type").includes("json");
+    return isJson ? await response.json() : { html: await response.text() };
+  } catch {
+    return UNREACHED;
+  }
+}
+
+export const get = (path) => send(path);
+export const post = (path, body, headers = {}) => send(path, { method: "POST", body, headers });
+
+// A resend carries the same id, so the table plays it once. The second of a double tap gives no answer.
+export async function postOnce(path, body) {
+  const asked = `${path} ${body}`;
+  if (asked === last.asked && performance.now() - last.at < DOUBLE_TAP_MS) return null;
+  last = { asked, at: performance.now() };
+  if (!unanswered.has(asked)) unanswered.set(asked, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  const headers = { "Idempotency-Key": unanswered.get(asked) };
+  let answer = await post(path, body, headers);
+  for (const pause of RETRY_MS) {
+    if (!answer.unreached) break;
+    await new Promise((resume) => setTimeout(resume, pause));
+    answer = await post(path, body, headers);
+  }
+  if (!answer.unreached) unanswered.delete(asked);
+  return answer;
+}

@@ -1,0 +1,51 @@
+"""The lab page, and the lab's word beside a rule's switch."""
+
+from base64 import b64encode
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse, JSONResponse
+
+from houserule.engine import syntax
+from houserule.table.lab import COMMANDS, prepare
+from houserule.web.access import Gm, Keys
+from houserule.web.drawing import Sight, draw, page
+from houserule.web.forms import build_form, line_for
+from houserule.web.playing import blaming
+from houserule.web.switches import switches
+
+router = APIRouter()
+
+_STUDIES = {command.verb: command for command in COMMANDS}
+
+
+@router.get("/lab")
+def lab(seat: Gm, study: str = "simulate") -> HTMLResponse:
+    sight = Sight(seat)
+    form = build_form(syntax.find_verb(study, _STUDIES).verb, {}, sight)
+    rules = [switch for group in switches(sight).values() for switch in group if not switch.always]
+    return page("lab.html", sight, form=form, studies=_STUDIES, rules=rules)
+
+
+@router.post("/lab/run/{study}")
+def run(seat: Gm, study: str, keys: Keys) -> JSONResponse:
+    from houserule.lab.charts import svgs
+
+    kind = syntax.find_verb(study, _STUDIES)
+    if "switches" in keys:
+        keys["changes"] = f"{keys.pop('switches').replace(',', ' ')} {keys.get('changes', '')}"
+    findings = blaming(kind, keys, lambda: seat.room.lab.run(prepare(seat.table, line_for(kind, keys))))
+    # As images, their inline styles need no exception to the content security policy.
+    charts = [f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" for svg in svgs(findings)]
+    return JSONResponse({"html": draw("findings.html", Sight(seat), findings=findings, charts=charts)})
+
+
+@router.post("/lab/glance")
+def glance(seat: Gm, keys: Keys) -> JSONResponse:
+    study = prepare(seat.table, line_for(_STUDIES["compare"], keys))
+    return JSONResponse({"lines": [seat.room.lab.run(study).headline]})
+
+
+@router.post("/lab/stop")
+def stop(seat: Gm) -> JSONResponse:
+    seat.room.lab.stop()
+    return JSONResponse({"lines": []})

@@ -60,7 +60,9 @@ class Server:
             links = (said.split()[-1] for said in self.process.stdout if said.startswith("GM's link"))
             if (link := next(links, None)) is None:
                 return False
-            self.client = httpx.Client(base_url=link, timeout=60, trust_env=False)
+            site, _, token = link.rstrip("/").partition("/t/")
+            headers = {"Authorization": f"Bearer {token}"}
+            self.client = httpx.Client(base_url=site, headers=headers, timeout=60, trust_env=False)
         try:
             response = self._send(line)
         except httpx.TransportError:
@@ -71,8 +73,8 @@ class Server:
     def _send(self, line):
         verb, _, name = line.partition(" ")
         if verb == "import":
-            return self.client.post("api/import", files={"file": (name, (self.folder / name).read_bytes())})
-        return self.client.post("api/play", json={"command": line})
+            return self.client.post(f"/api/import?filename={name}", content=(self.folder / name).read_bytes())
+        return self.client.post("/api/commands", json={"line": line})
 
     def close(self):
         if self.client:
@@ -84,7 +86,7 @@ class Server:
 def commands(rng, folder, numbers):
     """Each can be told from all the others in the log."""
     for number in numbers:
-        if rng.random() < 0.08:
+        if rng.random() < 0.05:
             rows = "".join(f"thing {number}-{row},gear,{row}\n" for row in range(ITEMS))
             (folder / f"{number}.csv").write_text(f"name,kind,price\n{rows}", encoding="utf-8")
             yield f"import {number}.csv"
@@ -96,7 +98,7 @@ def kill_once(front_end, path, rng, numbers, *, starting):
     """Returns the commands that were answered, and the one that was under way."""
     began = time.monotonic()
     with closing(front_end(path)) as program:
-        killer = threading.Timer(rng.uniform(0, 0.4), program.process.kill)
+        killer = threading.Timer(rng.uniform(0, 0.8), program.process.kill)
         if starting:
             # Aim at the moment when the file is being made.
             while not path.exists() and program.process.poll() is None and time.monotonic() < began + 60:

@@ -43,6 +43,10 @@ EXTRAS = [
     "vendor Trader markup=10 markdown=20",
     "give Trader salve kind=chem heal=d6 price=5",
     "set Mara caps=100",
+    "set Ivo caps=30",
+    "alter Mara axe price=20",
+    "give Mara orb kind=cypher level=2 form=manifest identified=false",
+    'give Ivo "frag grenade" quantity=3',
 ]
 
 _COMMON = ["task", "attack", "attack", "defend", "defend", "reroll", "recover", "use", "wait", "check"]
@@ -50,14 +54,13 @@ _WORDS = {
     "pc": ["Mara", "Ivo"],
     "npc": ["Thug", "Ogre"],
     "character": ["Mara", "Ivo", "Mara", "Ivo", "Thug", "Ogre"],
-    "item": ["axe", "mail", "rod", "pistol", "salve", "beer"],
+    "item": ["axe", "mail", "rod", "pistol", "salve", "beer", "orb", "frag grenade"],
     "skill": ["climbing", "speed defense", "axe"],
     "stat": ["might", "speed", "intellect"],
     "step": ["pools", "edge", "effort", "skill", "armor", "recovery", "tier", "perk"],
     "ability": ["Practiced in Armor", "Bash", "Onslaught"],
     "tag": ["sniper"],
     "difficulty": ["easy", "hard", "12"],
-    "vendor": ["Trader"],
     "distance": ["immediate", "short", "long", "12m"],
     "lasts": ["round", "fight", "10m"],
     "track": ["hale", "impaired", "debilitated"],
@@ -144,6 +147,8 @@ def any_line(seed, table, verbs=()):
 def _value(rng, field, book):
     about = field.about
     words = _WORDS | {"condition": sorted(book.conditions), "situation": sorted(book.situations)}
+    if field.key in ("vendor", "what"):
+        return "Trader" if field.key == "vendor" else "perk"
     words["perk"] = words["perks"] = sorted(book.perks)
     if known := field.choices or words.get(about.names) or (field.type is str and words.get(field.key)):
         return rng.choice(known)

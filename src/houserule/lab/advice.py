@@ -85,4 +85,4 @@ def _label(tactic: Tactic) -> str:
 
 
 def _merit(run: Result) -> tuple[float, float]:
-    return round(run["win"], 9), -round(run["any_down"], 9)
+    return round(run["win"], 9 if run["exact"] else 3), -round(run["any_down"], 9)

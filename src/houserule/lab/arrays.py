@@ -6,21 +6,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-Ints = NDArray[np.int64]
+# Whatever has an entry for each fight is of 32 bits, which are twice as quick as 64.
+Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
 
 UNKNOWN = -1
+_MOST_PAIRS = 20_000_000
 
 
-def pick(table: NDArray[Any], places: Ints) -> NDArray[Any]:
-    """`table[places]`, without the bounds check that costs a third of its time."""
-    return table.take(places, mode="clip")
+class TooLarge(Exception):
+    """The message says what there is too much of."""
+
+    def __init__(self, cause: str = "its characters can be in too many states") -> None:
+        super().__init__(cause)
 
 
 class Column:
     """An array to append to. `room` holds its values, and then spare space."""
 
-    def __init__(self, kind: DTypeLike = np.int64) -> None:
+    def __init__(self, kind: DTypeLike = np.int32) -> None:
         self.room: NDArray[Any] = np.zeros(64, kind)
         self.size = 0
 
@@ -41,10 +45,12 @@ class Memo:
 
     def __init__(self, work_out: Callable[[int, int], int]) -> None:
         self._work_out = work_out
-        self._known = np.full((64, 2), UNKNOWN)
+        self._known = np.full((64, 2), UNKNOWN, np.int32)
 
     def make_room(self, firsts: int, seconds: int) -> None:
         height, width = self._known.shape
+        if firsts * seconds > _MOST_PAIRS:
+            raise TooLarge
         if firsts > height or seconds > width:
             more = (firsts if firsts > height else 0, seconds if seconds > width else 0)
             self._known = np.pad(self._known, [(0, more[0]), (0, more[1])], constant_values=UNKNOWN)
@@ -53,7 +59,7 @@ class Memo:
         width = self._known.shape[1]
         places = first * width
         places += second
-        values = pick(self._known.ravel(), places)
+        values: Ints = self._known.take(places)
         if values.min() == UNKNOWN:
             missing = np.flatnonzero(values == UNKNOWN)
             for place in np.unique(places[missing]).tolist():

@@ -20,6 +20,7 @@ from houserule.systems.common.switching import Switch
 from houserule.words import listing
 
 AS_THEY_ARE = "the rules as they are"
+_WORTH_TELLING = 0.05
 
 
 def switched(state: AnyState, switch: Switch, seed: int) -> AnyState:
@@ -56,10 +57,12 @@ class Comparison(Study, frozen=True):
                 f"{label} takes the win {telling.moved(before, after)}: "
                 f"{'still ' * (len(verdicts) == 1)}{' to '.join(verdicts)}."
             )
-        elif change["margin"]:
-            headline = f"{label} makes no clear difference to the win ({telling.points(change)} points)."
         else:
-            headline = f"{label} makes no difference to the win, which is {telling.win(after)}."
+            headline = f"{label} makes no clear difference to the win, which is {telling.win(after)}."
+        for key, state in (("any_down", "down"), ("any_dead", "dead")):
+            if abs(after[key] - before[key]) >= _WORTH_TELLING:
+                was, now = telling.chance(before[key]), telling.chance(after[key])
+                headline += f" Someone is {state} in {now}, not {was}."
         return Findings(
             title=f"The fight with {label}",
             headline=headline,
@@ -102,7 +105,7 @@ class Ranking(Study, frozen=True):
         before, after, *alone = run_all(trials, self.setup, executor, progress)
         ranked = sorted(
             ((trial.label, run) for trial, run in zip(self.singles, alone, strict=True)),
-            key=lambda pair: -round(abs(pair[1]["win"] - before["win"]), 9),
+            key=lambda pair: [-round(abs(pair[1][key] - before[key]), 3) for key in ("win", "any_down")],
         )
         runs = [("As it is", before), *ranked, ("All together", after)]
         changes = {label: telling.change(before, run) for label, run in runs[1:]}

@@ -1,19 +1,26 @@
 """Many fights at once, a column of integers each, drawn by lot or split every way that they can go."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from copy import copy
 from functools import cache
+from math import ceil
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from houserule.lab.arrays import UNKNOWN, Floats, Ints, pick
-from houserule.lab.tables import BIT_MASK, SLOTS, STATE_SHIFT, Tables, TooLarge
+from houserule.lab.arrays import UNKNOWN, Floats, Ints, TooLarge
+from houserule.lab.tables import SLOTS, STATE_SHIFT, Tables
 
-# The rows after those of the PCs' states. The last four hold a bit for each PC, except IDLE, which is a flag.
+# The rows after those of the PCs' states. STANDING and EARLY hold a bit for each PC.
 LINEUP, IDLE, STANDING, EARLY, FELL = range(-5, 0)
 _MORE_ROWS = 5
 _LOTS = 2**32
+# A fraction of this many bits, times the number of PCs, still fits in a cell.
+_CHOICE_BITS = 26
+# So many fights stay in the processor's cache for a round. Changing it changes what a seed gives.
+_CHUNK = 40_000
 # Paths less likely than this are dropped. All of them together are less than a float's rounding of 1.
 _NEGLIGIBLE = 1e-22
 
@@ -22,14 +29,15 @@ _NEGLIGIBLE = 1e-22
 def _standing(pcs: int) -> tuple[Ints, Ints]:
     """By set of standing PCs: how many there are, and (at `pcs` times the set) their places."""
     bits = np.arange(1 << pcs)[:, None] >> np.arange(pcs) & 1
-    return bits.sum(axis=1), np.argsort(1 - bits, axis=1, kind="stable").ravel()
+    places = np.argsort(1 - bits, axis=1, kind="stable")
+    return bits.sum(axis=1, dtype=np.int32), places.astype(np.int32).ravel()
 
 
 class Crowd(ABC):
     def __init__(self, tables: Tables, size: int, weights: Floats | None) -> None:
         self.tables = tables
         self.pcs = len(tables.first_states)
-        self.cells = np.zeros((self.pcs + _MORE_ROWS, size), np.int64)
+        self.cells = np.zeros((self.pcs + _MORE_ROWS, size), np.int32)
         self.cells[: self.pcs] = np.array(tables.first_states)[:, None]
         standing = (not tables.shapes[state].down for state in tables.first_states)
         self.cells[STANDING] = sum(stands << place for place, stands in enumerate(standing))
@@ -48,41 +56,54 @@ class Crowd(ABC):
         return int(np.count_nonzero(which)) if self.weights is None else float(self.weights[which].sum())
 
     def where(self, which: NDArray[np.bool_]) -> Self:
-        part = object.__new__(type(self))
-        part.__dict__.update(self.__dict__)
-        part.keep(np.flatnonzero(which))
+        return self.part(np.flatnonzero(which))
+
+    def part(self, columns: Ints) -> Self:
+        part = copy(self)
+        part.keep(columns)
         return part
 
+    def parts(self, columns: Ints) -> Iterator[Self]:
+        """Those columns, in crowds of a size that is quick to work on."""
+        yield self.part(columns)
+
     def keep(self, columns: Ints) -> None:
-        self.cells = self.cells.take(columns, axis=1, mode="clip")
+        self.cells = self.cells.take(columns, axis=1)
         self.weights = None if self.weights is None else self.weights[columns]
 
-    def join(self, others: list[Self]) -> None:
-        self.cells = np.concatenate([self.cells, *(other.cells for other in others)], axis=1)
+    def gather(self, parts: list[Self]) -> None:
+        """Hold the columns of these crowds, in place of its own."""
+        self.cells = np.concatenate([part.cells for part in parts], axis=1)
         if self.weights is not None:
-            more = (other.weights for other in others if other.weights is not None)
-            self.weights = np.concatenate([self.weights, *more])
+            self.weights = np.concatenate([part.weights for part in parts if part.weights is not None])
 
     def ask(self, pc: int, questions: Ints) -> Ints:
         """Put a question to one PC of each fight. Returns the outcomes, for the columns as they now are."""
         outcomes, _ = self._answer(self.tables.row(self.cells[pc], questions))
         np.right_shift(outcomes, STATE_SHIFT, out=self.cells[pc])
-        self.cells[STANDING] ^= outcomes & BIT_MASK
+        self.cells[STANDING] ^= (outcomes & 1) << pc
         return outcomes
 
     def ask_target(self, questions: Ints, *, at_random: bool) -> None:
         """Put it to one of the standing PCs."""
         counts, places = _standing(self.pcs)
-        choices: Ints | int = 0
         if at_random:
-            choices, questions = self._choose(pick(counts, self.cells[STANDING]), questions)
-        targets = pick(places, self.cells[STANDING] * self.pcs + choices)
-        cells = targets * self.size + np.arange(self.size)
-        outcomes, sources = self._answer(self.tables.row(pick(self.cells.ravel(), cells), questions))
+            choices, questions = self._choose(counts.take(self.cells[STANDING]), questions)
+            choices += self.cells[STANDING] * self.pcs
+        else:
+            choices = self.cells[STANDING] * self.pcs
+        targets = places.take(choices)
+        cells = self._cells_of(targets)
+        outcomes, sources = self._answer(self.tables.row(self.cells.take(cells), questions))
         if sources is not None:
-            cells = targets[sources] * self.size + np.arange(self.size)
+            cells = self._cells_of(targets := targets[sources])
         self.cells.ravel()[cells] = outcomes >> STATE_SHIFT
-        self.cells[STANDING] ^= outcomes & BIT_MASK
+        self.cells[STANDING] ^= (outcomes & 1) << targets
+
+    def _cells_of(self, targets: Ints) -> Ints:
+        cells = np.arange(self.size)
+        cells += targets * self.size
+        return cells
 
     def merge(self) -> None:  # noqa: B027
         """Called after each roll has been settled."""
@@ -101,6 +122,10 @@ class Sample(Crowd):
         super().__init__(tables, size, None)
         self._generator = generator
 
+    def parts(self, columns: Ints) -> Iterator[Self]:
+        for some in np.array_split(columns, ceil(len(columns) / _CHUNK)):
+            yield self.part(some)
+
     def _lots(self) -> NDArray[np.uint32]:
         """Raw bits are several times cheaper than any of NumPy's distributions."""
         return self._generator.random_raw((self.size + 1) // 2).view(np.uint32)[: self.size]
@@ -108,8 +133,8 @@ class Sample(Crowd):
     def _answer(self, rows: Ints) -> tuple[Ints, None]:
         tables, lots = self.tables, self._lots()
         slots = rows * SLOTS
-        slots += lots // np.uint32(_LOTS // SLOTS + 1)
-        outcomes = pick(tables.slots.room, slots)
+        slots += (lots // np.uint32(_LOTS // SLOTS + 1)).view(np.int32)
+        outcomes = tables.slots.room.take(slots)
         if outcomes.min() == UNKNOWN:
             shared = np.flatnonzero(outcomes == UNKNOWN)
             found = tables.cuts.values.searchsorted(rows[shared] + lots[shared] / _LOTS, side="right")
@@ -117,8 +142,8 @@ class Sample(Crowd):
         return outcomes, None
 
     def _choose(self, counts: Ints, questions: Ints) -> tuple[Ints, Ints]:
-        counts *= self._lots()
-        counts >>= 32
+        counts *= (self._lots() >> 32 - _CHOICE_BITS).view(np.int32)
+        counts >>= _CHOICE_BITS
         return counts, questions
 
 

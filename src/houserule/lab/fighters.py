@@ -33,8 +33,8 @@ class Moment(NamedTuple):
 class Clockwork:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._keeps_round = "game.round" in plan.facts_read
-        self._keeps_clock = "game.clock" in plan.facts_read
+        self._keeps_round = "game.round" in plan.facts_read | plan.foes_read
+        self._keeps_clock = "game.clock" in plan.facts_read | plan.foes_read
 
     def seat(self, fighter: Fighter, turn: int | None, *foes: Fighter) -> AnyState:
         """A table for them, and the foes that matter. With no turn, there is no fight."""

@@ -5,12 +5,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from houserule.lab.arrays import Ints, pick
+from houserule.lab.arrays import Ints
 from houserule.lab.crowds import EARLY, FELL, IDLE, LINEUP, STANDING, Crowd
 from houserule.lab.fighters import Moment
 from houserule.lab.lineups import FALLEN, Lineups
 from houserule.lab.plan import MOST_ROUNDS, Bout
-from houserule.lab.tables import EVENT_MASK, EVENT_SHIFT, SUCCESS, Question, Tables
+from houserule.lab.tables import EVENT_SHIFT, MOST_EVENTS, SUCCESS, Question, Tables
 from houserule.lab.tally import Tally
 from houserule.systems.cypher import moves
 from houserule.systems.cypher.fights import StartOrEnd
@@ -50,8 +50,7 @@ class Kernel(Generic[C]):
                 self._count(ended)
             if not any(part.size for part in winners):
                 return
-            crowd = winners[0]
-            crowd.join(winners[1:])
+            crowd.gather(winners)
 
     def _pause(self, crowd: C, bout: Bout, *, after_fight: bool) -> None:
         crowd.cells[EARLY] = crowd.cells[IDLE] = 0
@@ -76,20 +75,27 @@ class Kernel(Generic[C]):
         """Yields the fights that end in each round."""
         crowd.cells[LINEUP] = self.lineups.start(bout)
         turns = self._order(crowd, bout)
+        going = np.arange(crowd.size)
         for round in range(1, MOST_ROUNDS + 1):
-            for number, turn in enumerate(turns):
-                self.watch()
-                previous = number - 1 if number else (len(turns) - 1) * (round > 1)
-                self._take_turn(crowd, turn, Moment(number, previous, not number and round > 1))
-            going = _going(crowd) & (round < MOST_ROUNDS)
-            if not going.all():
-                ended = crowd.where(~going)
+            crowd.gather([self._play_round(part, turns, round) for part in crowd.parts(going)])
+            # Sorted by how many foes stand, a part can skip the turns of those who are down in all of it.
+            left = self.lineups.standing.room.take(crowd.cells[LINEUP])
+            left *= (crowd.cells[STANDING] != 0) & (round < MOST_ROUNDS)
+            over, going = np.split(left.argsort(kind="stable"), [crowd.size - np.count_nonzero(left)])
+            if len(over):
+                ended = crowd.part(over)
                 self._note_fallen(ended)
                 self.tally.ended[round] += ended.weight
                 yield ended
-                crowd.keep(np.flatnonzero(going))
-            if not crowd.size:
+            if not len(going):
                 return
+
+    def _play_round(self, crowd: C, turns: list[Turn], round: int) -> C:
+        for number, turn in enumerate(turns):
+            self.watch()
+            previous = number - 1 if number else (len(turns) - 1) * (round > 1)
+            self._take_turn(crowd, turn, Moment(number, previous, not number and round > 1))
+        return crowd
 
     def _order(self, crowd: C, bout: Bout) -> list[Turn]:
         initiative = self.setup.initiative
@@ -111,7 +117,7 @@ class Kernel(Generic[C]):
         if timed := self.tables.timed:
             self._begin(crowd, turn, moment)
         asked = self.lineups.defense[turn.place] if turn.is_foe else self.lineups.attack
-        questions = pick(asked.room, crowd.cells[LINEUP])
+        questions = asked.room.take(crowd.cells[LINEUP])
         if timed:
             questions *= 1 - crowd.cells[IDLE]
             crowd.cells[IDLE] = 0
@@ -131,14 +137,14 @@ class Kernel(Generic[C]):
         """Let time act on everyone whose fight goes on."""
         cells, tables = crowd.cells, self.tables
         if turn.is_foe:
-            cells[IDLE] = pick(self.lineups.loses_turn[turn.place].room, cells[LINEUP])
+            cells[IDLE] = self.lineups.loses_turn[turn.place].room.take(cells[LINEUP])
         else:
-            cells[IDLE] = pick(tables.loses_turn.room, cells[turn.place])
+            cells[IDLE] = tables.loses_turn.room.take(cells[turn.place])
         self._note_fallen(crowd)
         command = moves.TurnBegins(turn=moment.turn, new_round=moment.new_round)
         asked = tables.question(moment, Question(lambda pc: [command], moment=moment))
         # It must reach every PC, even if it downs the last of them, so the flag goes along in a second bit.
-        cells[IDLE] |= _going(crowd) << 1
+        cells[IDLE] |= ((cells[LINEUP] != FALLEN) & (cells[STANDING] != 0)) << 1
         for pc in range(crowd.pcs):
             crowd.ask(pc, asked * (crowd.cells[IDLE] >> 1))
         self._befall_foes(crowd, self.lineups.event(moment) * (crowd.cells[IDLE] >> 1))
@@ -165,12 +171,7 @@ class Kernel(Generic[C]):
         self.tally.any_down += ended.weigh(ended.cells[FELL] != 0)
 
 
-def _going(crowd: Crowd) -> np.typing.NDArray[np.bool_]:
-    going: np.typing.NDArray[np.bool_] = (crowd.cells[LINEUP] != FALLEN) & (crowd.cells[STANDING] != 0)
-    return going
-
-
 def _events(outcomes: Ints) -> Ints:
     outcomes >>= EVENT_SHIFT
-    outcomes &= EVENT_MASK
+    outcomes &= MOST_EVENTS - 1
     return outcomes

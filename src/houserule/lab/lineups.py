@@ -34,8 +34,9 @@ class Lineups:
         width = max(len(bout.foes) for bout in self._plan.bouts)
         # The lineup after an event.
         self.after = Memo(self._after)
-        # By lineup: the question of a PC's attack; and, for each foe, that of a defense against it.
+        # By lineup: the question of a PC's attack, how many stand, and for each foe the question of a defense.
         self.attack = Column()
+        self.standing = Column(np.uint8)
         self.defense = [Column() for _ in range(width)]
         self.loses_turn = [Column(np.bool_) for _ in range(width)]
 
@@ -68,6 +69,7 @@ class Lineups:
             self._tables.spend()
             number = self._numbers[foes] = len(self._lineups)
             self._lineups.append(foes)
+            self.standing.extend([len(foes) - foes.count(FALLEN)])
             self.attack.extend([self._attack[next(filter(None, foes), FALLEN)]])
             for foe, defense, loses_turn in zip(foes, self.defense, self.loses_turn, strict=True):
                 defense.extend([self._defense[foe]])
@@ -124,5 +126,5 @@ class Lineups:
         return self._tables.question((move, self._key(npc)), question)
 
     def _key(self, foe: Npc, *more: int) -> bytes:
-        name = foe.name if "foe.name" in self._plan.facts_read else ""
+        name = foe.name if "foe.name" in self._plan.facts_read | self._plan.foes_read else ""
         return msgspec.msgpack.encode((replace(foe, name=name), more))

@@ -75,6 +75,8 @@ class Plan:
         self.rests_in_cycle = max((len(pc.rests()) for pc in party), default=0)
         sources = [source for id in (*self.pcs, *self.foes) for source in play.sheet(id).sources()]
         self.facts_read = play.book.facts_read_by(sources)
+        # What starts and ends the foes' conditions. Their own table follows that, so the PCs' need not.
+        self.foes_read = play.book.facts_read_by_foes
         # Nothing that is due later than this can happen.
         self.seconds = sum(sum(bout.pauses) + (MOST_ROUNDS + 2) * ROUND for bout in self.bouts)
         # For each PC and kind of roll that the rules refused, the first reason.

@@ -8,12 +8,13 @@ from houserule import limits
 from houserule.content.records import STATS
 from houserule.engine.command import Result
 from houserule.engine.state import AnyState
+from houserule.lab.arrays import TooLarge
 from houserule.lab.crowds import Sample, Spread
 from houserule.lab.kernel import Kernel
 from houserule.lab.lineups import Lineups
 from houserule.lab.plan import Plan, Progress, Setup, unwatched
 from houserule.lab.played import play_out
-from houserule.lab.tables import Tables, TooLarge
+from houserule.lab.tables import Tables
 from houserule.lab.tally import Tally
 from houserule.refusal import Refusal
 from houserule.systems.cypher import encounters, tactics
@@ -21,7 +22,7 @@ from houserule.systems.cypher.sheets import PcSheet
 
 FIGHTS, PLAYED_FIGHTS = 20_000, 500
 # Memory follows this, and not the number of fights. Changing it changes what a seed gives.
-BATCH = 32_768
+BATCH = 250_000
 # A fight is small if solving it takes no longer than sampling it would.
 _SMALL_POSITIONS, _SMALL_RUNS = 10_000, 10_000
 _Z = 1.959964
@@ -65,7 +66,7 @@ class _Run:
     def _kernel(self, whole: float, most_runs: int) -> Kernel[Sample | Spread]:
         plan, tally = self.plan, Tally(self.plan)
         # A lineup starts each fight on the day's first clock, which only such a condition could notice.
-        if len(plan.bouts) > 1 and "game.clock" in plan.facts_read and "npc" in plan.rules.book.automatic:
+        if len(plan.bouts) > 1 and "game.clock" in plan.foes_read:
             raise TooLarge("its foes may depend on the time of day")
         self.tables.most_runs = most_runs
         self.tables.watch = lambda: self.progress(tally.total / whole)
@@ -90,7 +91,7 @@ class _Run:
         result |= {
             key: min(1, getattr(tally, key) / total) for key in ("loss", "draw", "any_down", "any_dead")
         }
-        keyed_by = [name for fact, name in _WIDENING.items() if fact in plan.facts_read]
+        keyed_by = [name for fact, name in _WIDENING.items() if fact in plan.facts_read | plan.foes_read]
         result |= {
             "rounds": sum(round * count for round, count in tally.ended.items()) / total,
             "margin": 0 if exact else margin(win, total),

@@ -18,16 +18,16 @@ import numpy as np
 from houserule.dice.enumeration import TooManyOutcomes, outcomes
 from houserule.engine.play import Play
 from houserule.engine.state import AnyState
-from houserule.lab.arrays import UNKNOWN, Column, Memo
+from houserule.lab.arrays import UNKNOWN, Column, Memo, TooLarge
 from houserule.lab.fighters import THIS_TURN, Clockwork, Fighter, Moment, stamped
 from houserule.lab.plan import Plan
 from houserule.systems.cypher import moves
 from houserule.systems.cypher.encounters import Shape, shape_of
 from houserule.systems.cypher.sheets import PcSheet
 
-# An outcome is one integer: the PC's next state, an event for the foes, and their bit if they fell or rose.
-STATE_SHIFT, EVENT_SHIFT = 40, 16
-EVENT_MASK, BIT_MASK = (1 << STATE_SHIFT - EVENT_SHIFT) - 1, (1 << EVENT_SHIFT) - 1
+# An outcome is one integer: the PC's next state, an event for the foes, and whether they fell or rose.
+STATE_SHIFT, EVENT_SHIFT = 13, 1
+MOST_STATES, MOST_EVENTS = 1 << 31 - STATE_SHIFT, 1 << STATE_SHIFT - EVENT_SHIFT
 # The question that asks for nothing, and the event that does nothing.
 NOTHING = 0
 # The event of a roll that has succeeded, and dealt no damage: initiative's.
@@ -35,10 +35,6 @@ SUCCESS = 1
 # A row is also cut into this many equally likely slots. One that several outcomes share is UNKNOWN.
 SLOTS = 20
 _WORK_OF_A_RUN = 1_000
-
-
-class TooLarge(Exception):
-    """The message says what there is too much of."""
 
 
 class Question(NamedTuple):
@@ -87,7 +83,6 @@ class Tables:
         self.outcomes, self.chances, self.cuts = Column(), Column(np.float64), Column(np.float64)
 
         self._detail = moves.detail_needed(plan.rules)
-        self._bits = {id: 1 << place for place, id in enumerate(plan.pcs)}
         self._states: dict[bytes, int] = {}
         self._idle_rows: dict[int, int] = {}
         self._questions = [Question(lambda pc: ())]
@@ -117,7 +112,7 @@ class Tables:
         """Count a run of the engine, or several if the rules made it a long one."""
         self.runs += 1 + work // _WORK_OF_A_RUN
         if self.runs > self.most_runs:
-            raise TooLarge("its characters can be in too many states")
+            raise TooLarge
 
     def _sheet(self, fighter: Fighter, table: AnyState) -> PcSheet:
         pc: PcSheet = Play(table, self.plan.rules, narrating=False).sheet(fighter.id)
@@ -158,10 +153,10 @@ class Tables:
         return chances
 
     def _outcome(self, state: int, next_state: int, event: int) -> int:
+        if next_state >= MOST_STATES or event >= MOST_EVENTS:
+            raise TooLarge
         flipped = self.shapes[state].down != self.shapes[next_state].down
-        return (
-            next_state << STATE_SHIFT | event << EVENT_SHIFT | self._bits[self.fighters[state].id] * flipped
-        )
+        return next_state << STATE_SHIFT | event << EVENT_SHIFT | flipped
 
     def _certain(self, state: int, next_state: int) -> int:
         outcome = self._outcome(state, next_state, NOTHING)

@@ -22,6 +22,8 @@ _INSTEAD = {
 }
 # Rounds less likely than this are left off the end of a chart.
 _VISIBLE = 0.002
+# A smaller change would be shown as 0.0 points.
+_LEAST_CHANGE = 0.0005
 
 
 def chance(share: float) -> str:
@@ -48,7 +50,7 @@ def moved(before: Result, after: Result) -> str:
 
 
 def is_clear(change: Result) -> bool:
-    return bool(abs(change["difference"]) > max(change["margin"], 1e-9))
+    return bool(abs(change["difference"]) > max(change["margin"], _LEAST_CHANGE))
 
 
 def _margin(margin: float) -> str:
@@ -108,7 +110,9 @@ def afterwards(title: str, run: Result) -> Grid:
 
 def notes(setup: Setup, runs: Sequence[Result]) -> list[str]:
     """How the runs were made. The tactics are those of the first."""
-    said = [_method(run) for run in runs]
+    said = [_method(run) for run in runs if not run["exact"]]
+    if any(run["exact"] for run in runs):
+        said.append("A win with no ± was solved exactly." if said else "Solved exactly.")
     if wider := [name for run in runs for name in run["keyed_by"]]:
         said.append(f"Rules here depend on {listing(dict.fromkeys(wider))}, which the lab's tables follow.")
     said.append(f"{_INITIATIVE[setup.initiative]}, and {_TARGETS[setup.targets]}.")
@@ -127,11 +131,7 @@ def notes(setup: Setup, runs: Sequence[Result]) -> list[str]:
 
 
 def _method(run: Result) -> str:
-    if run["exact"]:
-        return "Figures with no ± are exact."
-    drawn = (
-        f"Figures with ± come from {run['fights']:,} fights with seed={run['seed']}; ± is the 95% interval."
-    )
+    drawn = f"Sampled from {run['fights']:,} fights with seed={run['seed']}; ± is the 95% interval."
     if run["method"] == "engine":
         return f"{drawn} They were played command by command, as {run['because']}."
     return drawn + (

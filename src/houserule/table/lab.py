@@ -140,7 +140,7 @@ class Compare(LabCommand, frozen=True, kw_only=True):
 
 
 class SweepOver(LabCommand, frozen=True, kw_only=True):
-    """Simulate the fight over a range: of the number of foes, their level, the bestiary, or a rule's parameter.
+    """Simulate the fight over a range: the number of foes, their level, the bestiary, or a rule's parameter.
 
     `sweep foes` finds how many the party can take. `sweep bestiary 3-5` tries each creature of those levels.
     """

@@ -14,7 +14,7 @@ from houserule.systems.cypher.characters import Npc
 from houserule.systems.cypher.fights import standing_foes
 from houserule.systems.cypher.sheets import NpcSheet, PcSheet
 from houserule.systems.cypher.tactics import attack_abilities, tactic_of
-from houserule.words import listing, unknown, word
+from houserule.words import listing, quoted, unknown, word
 
 _NUMBERED = re.compile(r"-?[0-9]+$")
 _USED_UP = ("cypher", "artifact", "chem", "drink", "explosive")
@@ -64,10 +64,8 @@ def left_out(play: Play, foes: Sequence[Npc]) -> list[str]:
             things.append(f"{pc.name}, who is dead")
         elif unused:
             things.append(f"{pc.name}'s {listing(unused)}")
-    owners: dict[tuple[str, ...], list[str]] = {}
-    for foe in foes:
-        owners.setdefault((*foe.abilities, *foe.modifications), []).append(foe.name)
-    things += [f"{listing(powers)} (of {listing(names)})" for powers, names in owners.items() if powers]
+    powers = dict.fromkeys(power for foe in foes for power in (*foe.abilities, *foe.modifications))
+    things += [f"a foe's {quoted(power)}" for power in powers]
     allies = (npc for npc in play.sheets(NpcSheet) if npc.base.side == "ally" and not npc.down)
     return things + [f"the ally {npc.name}" for npc in allies]
 

@@ -28,7 +28,7 @@ class Key:
     low: int = 0
     high: int = limits.NUMBER
     # "text" takes all remaining names, and "line" all that is not one of the command's own keys.
-    form: Literal["", "name", "duration", "dice", "text", "line"] = ""
+    form: Literal["", "name", "duration", "percent", "dice", "text", "line"] = ""
     # What it names, for completion: "pc", "npc", "character", "item", "skill", a section of the content...
     names: str = ""
     gm_only: bool = False
@@ -102,6 +102,8 @@ class Field:
             return parse(text).text
         if about.form == "name":
             return read_name(text)
+        if about.form == "percent":
+            text = text.strip().removesuffix("%")
         if self.type is bool:
             return read_flag(self.key, text)
         if self.type in (int, float):

@@ -52,7 +52,7 @@ def evaluate(play: "Play", effect: Effect, source: Source | None, scene: Scene) 
         return None
     value = read(play, effect.rule, effect.value, scene)
     if effect.verb == "refuse" and value is not None:
-        raise Refusal(f"{value.rstrip('.')} ({label(effect, source)}).")
+        raise Refusal(f"{value.rstrip('.?')} ({label(effect, source)}){'?' if value.endswith('?') else '.'}")
     return value
 
 

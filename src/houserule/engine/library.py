@@ -135,9 +135,8 @@ class Ruleset:
 
     def switched_off(self, what: str, rules: Iterable[str]) -> Refusal:
         names = list(rules)
-        return Refusal(
-            f"{what} belongs to {listing(names, 'or')}, which is off; switch it on with `rules +{names[0]}`."
-        )
+        switches = listing((f"`rules +{name}`" for name in names), "or")
+        return Refusal(f"{what} needs a rule that is off; switch it on with {switches}.")
 
     def stray_key(self, command: type[Command], key: str, known: Iterable[str]) -> Refusal:
         """The refusal for a key that the command does not take now."""

@@ -221,7 +221,7 @@ class Sheet(Generic[C]):
         if not self.has_meter(name):
             raise Refusal(f"{what} is paid for in {name}, which is on no sheet; check the rules that are on.")
         if amount > self.meter(name):
-            unit = name.replace("xp", "XP").removesuffix("s" * (amount == 1))
+            unit = "XP" if name == "xp" else name.removesuffix("s" * (amount == 1))
             raise Refusal(f"{what} costs {amount} {unit}, and {self.name} has {self.meter(name)}.")
         self.set_meter(name, self.meter(name) - amount)
 
@@ -244,9 +244,10 @@ class Sheet(Generic[C]):
 
     def find_item(self, name: str) -> tuple[str, Item]:
         wanted = word(name)
-        for id, item in self.base.items.items():
-            if word(item.name) == wanted:
-                return id, item
+        for spelling in ("name", "plain_name"):
+            for id, item in self.base.items.items():
+                if word(getattr(item, spelling)) == wanted:
+                    return id, item
         if name.removeprefix("#") in self.base.items:
             return name.removeprefix("#"), self.base.items[name.removeprefix("#")]
         raise unknown(f"item of {self.name}'s named", name, (item.name for item in self.base.items.values()))

@@ -108,13 +108,24 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _rejoined(tokens: list[Token]) -> list[Token]:
+    """A list typed with a space after each comma is still one value."""
+    joined: list[Token] = []
+    for token in tokens:
+        if joined and token.key is None and joined[-1].value.endswith(","):
+            joined[-1] = Token(joined[-1].key, f"{joined[-1].value} {token.value}")
+        else:
+            joined.append(token)
+    return joined
+
+
 def _by_key(kind: type[Command], tokens: list[Token]) -> dict[str, str]:
     known = fields(kind)
     last = known[kind.positional[-1]] if kind.positional else None
     takes_line = last is not None and last.about.form == "line"
     keys: dict[str, str] = {}
     loose: list[Token] = []
-    for token in tokens:
+    for token in tokens if takes_line else _rejoined(tokens):
         # `--each`, as in the shell, is `each=true`.
         flag = known.get(key_word(token.value[2:])) if token.key is None and token.value[:2] == "--" else None
         if flag and flag.type is bool:

@@ -80,7 +80,8 @@ class Odds:
                     break
                 continue
             rungs.append(
-                {"effort": level, "cost": _cost(branches)["cost"]} | ({} if hidden else _chance(branches))
+                {"effort": level, "cost": _cost(branches).get("cost", 0)}
+                | ({} if hidden else _chance(branches))
             )
         return rungs
 
@@ -153,7 +154,9 @@ def _chance(branches: Branches) -> Result:
 
 def _cost(branches: Branches) -> Result:
     first = branches[0][1].result
-    return {"cost": first.get("full_cost", 0)} | {key: first[key] for key in ("cost_parts",) if key in first}
+    if "full_cost" not in first:
+        return {}
+    return {"cost": first["full_cost"]} | {key: first[key] for key in ("cost_parts",) if key in first}
 
 
 def _summary(branches: Branches) -> Result:

@@ -15,21 +15,21 @@ class Cure(Command, frozen=True, kw_only=True):
     verb = "cure"
     topic = "Recovery"
     example = "cure Mara rads"
-    positional = ("name", "of", "chem")
+    positional = ("name", "what", "chem")
     of_rules = ("rads", "addiction")
 
     name: Pcs
-    of: Annotated[Literal["rads", "addiction"], Key("rads or addiction")]
+    what: Annotated[Literal["rads", "addiction"], Key("rads or addiction")]
     chem: Annotated[str, Key("only the addiction to this")] = ""
     amount: Annotated[int | None, Key("only this many rads")] = None
 
     def run(self, play: Play) -> Result:
-        if self.of not in play.book.rules:
-            raise play.rules.switched_off(f"Curing {self.of}", [self.of])
+        if self.what not in play.book.rules:
+            raise play.rules.switched_off(f"Curing {self.what}", [self.what])
         pcs = play.find_each(self.name, PcSheet)
         for pc in pcs:
-            play.say(f"{pc.name} is treated for {self.of}.")
-            if self.of == "rads":
+            play.say(f"{pc.name} is treated for {self.what}.")
+            if self.what == "rads":
                 pc.set_meter("rads", 0 if self.amount is None else pc.meter("rads") - self.amount)
                 continue
             for held in pc.held():

@@ -30,14 +30,10 @@ class Pick(Rolling, frozen=True, kw_only=True):
         pc = play.find(self.name, PcSheet)
         if perks.RULE not in play.book.rules:
             raise play.rules.switched_off("Picking a perk", [perks.RULE])
-        left = pc.meter("perk_picks")
         pc.spend("picks", 1, "A perk")
-        if left < 1:
-            allowed = play.book.figures[RULE]["of_them_perks"]
-            raise Refusal(
-                f"Only {allowed} of a tier's picks can be a perk; {pc.name}'s others are for abilities."
-            )
-        pc.set_meter("perk_picks", left - 1)
+        if pc.meter("perks_picked") >= (allowed := play.book.figures[RULE]["of_them_perks"]):
+            raise Refusal(f"Only {allowed} of a tier's picks can be a perk; the others are for abilities.")
+        pc.set_meter("perks_picked", pc.meter("perks_picked") + 1)
         perks.gain_rank(pc, self.perk)
         return {"perks": dict(pc.base.perks), "picks": pc.meter("picks")}
 

@@ -1,6 +1,6 @@
 """Gaining perks. What each does is data."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
@@ -62,7 +62,7 @@ def _obstacle(pc: PcSheet, name: str, perk: Perk) -> str:
         has = pc.base.maximum[perk.stat] + sum(part.amount for part in parts if part.amount > 0)
         needs, what = perk.needs or figures["needs"], f"a {perk.stat.title()} maximum of"
     if has < (needed := needs[min(rank, len(needs)) - 1]):
-        return f"Rank {rank} of {name} needs {what} {needed}, and {pc.name} has {has}."
+        return f"Rank {rank} of {name} needs {what} {needed}, and {pc.name}'s is {has}."
     return ""
 
 
@@ -84,12 +84,14 @@ class Define(Command, frozen=True, kw_only=True):
     of_rules = (RULE,)
 
     perk: PerkName
-    stat: Annotated[Stat | None, Key("its stat; a luck perk has none")] = None
+    stat: Annotated[Literal["might", "speed", "intellect", "luck"], Key("its stat, or luck")] = "luck"
     needs: Annotated[tuple[int, ...], Key("the Pool maximum that each rank needs")] = ()
     text: Annotated[str, Key("what it does")] = ""
 
     def run(self, play: Play) -> Result:
-        defined = _defined(play)
+        defined, stat = _defined(play), None if self.stat == "luck" else self.stat
+        if list(self.needs) != sorted(self.needs):
+            raise Refusal("needs must rise from rank to rank, as in needs=10,14,18.")
         if len(defined) >= limits.LIST_LENGTH:
             raise Refusal(f"{limits.LIST_LENGTH} perks can be typed in at most; put more in a rule file.")
         name, ranks = (
@@ -98,10 +100,10 @@ class Define(Command, frozen=True, kw_only=True):
         )
         play.change(
             extras=keeping(
-                play.table.extras, RULE, defined | {name: Perk(self.stat, self.needs, ranks, self.text)}
+                play.table.extras, RULE, defined | {name: Perk(stat, self.needs, ranks, self.text)}
             )
         )
-        play.say(f"{name} is a {(self.stat or 'luck').title()} perk of {counted(ranks, 'rank')}.")
+        play.say(f"{name} is a {self.stat.title()} perk of {counted(ranks, 'rank')}.")
         return {"perk": name}
 
 

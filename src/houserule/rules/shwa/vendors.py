@@ -88,10 +88,20 @@ def find_vendor(play: Play, name: str) -> Vendor:
     return named[choose("vendor", name, named)]
 
 
-def stock(sheet: Any, item: Item, *, counted: bool) -> Item:
+def stock(sheet: Any, item: Item, *, counted: bool, described: bool = True) -> Item:
     """What `give` puts on a vendor's shelves. Without a quantity, it never runs out."""
     if not as_vendor(sheet):
         return item
+    for id, held in sheet.base.items.items():
+        if word(held.name) == word(item.name):
+            # Giving what is already there changes its price or description, and adds to a counted stock.
+            more = item.quantity + (0 if held.traits.get("unlimited") else held.quantity) if counted else 1
+            price = held.price if item.price is None else item.price
+            item = replace(item if described else held, price=price, quantity=more)
+            item = replace(
+                item, traits={name: value for name, value in item.traits.items() if name != "unlimited"}
+            )
+            sheet.change_item(id, quantity=0)
     if item.price is None:
         raise Refusal(f"{sheet.name} is a vendor, so {item.name} needs a base price; add price=.")
     return replace(item, worn=False, traits=item.traits | ({} if counted else {"unlimited": True}))
@@ -110,8 +120,8 @@ class Place(Rolling, frozen=True, kw_only=True):
     of_rules = (RULE,)
 
     name: NewName
-    markup: Annotated[int | None, Key("percent added to what they sell", high=10_000)] = None
-    markdown: Annotated[int | None, Key("percent taken off what they buy", high=100)] = None
+    markup: Annotated[int | None, Key("percent added to what they sell", high=10_000, form="percent")] = None
+    markdown: Annotated[int | None, Key("percent taken off what they buy", high=100, form="percent")] = None
     level: Annotated[int | None, Key("their level, which bargaining is against", high=100)] = None
     buys: Annotated[tuple[str, ...] | None, Key("the only tags that they buy")] = None
     markdowns: Annotated[tuple[str, ...], Key("markdowns for certain tags, as gun:20,chem:50")] = ()

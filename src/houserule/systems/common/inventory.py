@@ -38,7 +38,7 @@ class Give(ItemKeys, frozen=True, kw_only=True):
         if self.worn is None:
             item = worn_if_first(sheet, item)
         if stock := play.rules.takes_over.get("stock"):
-            item = stock(sheet, item, counted=self.quantity is not None)
+            item = stock(sheet, item, counted=self.quantity is not None, described=self.describes())
         for key in self.extra:
             if key not in play.book.traits:
                 rule = declared_traits(play.rules)[key][0]
@@ -47,8 +47,9 @@ class Give(ItemKeys, frozen=True, kw_only=True):
         id = receive(sheet, item)
         return {"item": sheet.base.items[id].name, "id": id}
 
-    def _template(self, play: Play) -> Item:
-        describing = (
+    def describes(self) -> bool:
+        """Whether the keys say what the item is, and not only how many there are or what they cost."""
+        keys = (
             "class_",
             "damage",
             "armor",
@@ -59,8 +60,12 @@ class Give(ItemKeys, frozen=True, kw_only=True):
             "heal",
             "weight",
             "tags",
+            "text",
         )
-        if self.extra or stated(self, *describing, "text") or (self.kind and self.level):
+        return bool(self.extra or stated(self, *keys) or (self.kind and self.level))
+
+    def _template(self, play: Play) -> Item:
+        if self.describes():
             return Item(name=self.item)
         found = play.content.find(Item, self.item)
         if found and self.kind in (None, found.kind):

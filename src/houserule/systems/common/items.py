@@ -123,7 +123,13 @@ def receive(sheet: Sheet[Any], item: Item, *, handed: bool = False) -> str:
         id = receive(sheet, replace(item, quantity=1), handed=handed)
         receive(sheet, replace(item, quantity=item.quantity - 1, worn=False), handed=handed)
         return id
-    id = _stack(sheet, item) or _place(sheet, item)
+    if not _has_secrets(sheet, item):
+        id = _stack(sheet, item) or _place(sheet, item)
+    else:
+        # Each has secrets of its own, and whether two stack would tell a player whether those differ.
+        for _ in range(item.quantity - 1):
+            receive(sheet, replace(item, quantity=1), handed=handed)
+        id = _place(sheet, replace(item, quantity=1))
     if item.worn:
         wear(sheet, id)
     sheet.fire("gained", item=sheet.base.items[id], item_id=id, handed=handed)
@@ -159,9 +165,14 @@ def wear(sheet: Sheet[Any], id: str) -> None:
     sheet.change_item(id, worn=True)
 
 
+def _has_secrets(sheet: Sheet[Any], item: Item) -> bool:
+    return sheet.role == "pc" and any(
+        sheet.play.book.traits[name].spec.secret for name in _shown_traits(sheet, item)
+    )
+
+
 def _stack(sheet: Sheet[Any], item: Item) -> str | None:
-    # Whether two items stack would tell a player whether their secrets differ.
-    if item.worn or any(sheet.play.book.traits[name].spec.secret for name in _shown_traits(sheet, item)):
+    if item.worn:
         return None
     for id, held in sheet.base.items.items():
         alike = replace(held, name=item.name, numbered_from="", quantity=item.quantity)

@@ -13,7 +13,7 @@ from houserule.refusal import Refusal
 from houserule.rulebook.files import FaultyRule, read_rule
 from houserule.rulebook.parameters import figure_key, figures
 from houserule.rulebook.schema import RuleSpec
-from houserule.words import choose, listing, quoted
+from houserule.words import choose, listing, quoted, read_list
 
 _BUNDLE_KEYS = {"format", "id", "title", "summary", "credit", "rulings", "system", "includes", "example"}
 
@@ -68,29 +68,20 @@ class Switch(Rolling, frozen=True, kw_only=True):
             play.adopt(play.rules.library.ruleset(play.table.system, settings))
             play.rules.system.review(before, play)
             settle_everyone(play)
+        # The game's own files are named after it. Any other that is always on is a rule like the rest.
+        on = sorted([*settings.on, *(id for id in play.rules.core if not id.startswith(play.table.system))])
         figures_set = [
             f"{key}={text}"
             for key, text in settings.parameters.items()
             if key.partition(".")[0] in play.book.rules
         ]
-        play.say(
-            f"Rules on: {listing(settings.on)}" + (f", with {listing(figures_set)}." if figures_set else ".")
-        )
-        return {"on": list(settings.on), "parameters": dict(settings.parameters)}
+        play.say(f"Rules on: {listing(on)}" + (f", with {listing(figures_set)}." if figures_set else "."))
+        return {"on": on, "parameters": dict(settings.parameters)}
 
     def _settings(self, rules: Ruleset) -> RuleSettings:
         tokens = syntax.split(self.changes)
         texts, ids = self._own_rules(rules)
-        switched: dict[str, set[str]] = {"+": set(), "-": set()}
-        for name in (
-            token.value.replace("−", "-").replace("–", "-") for token in tokens if token.key is None
-        ):
-            if name[:1] not in switched:
-                raise Refusal(f"{quoted(name)} needs a + in front to switch it on, or a - to switch it off.")
-            switched[name[0]] |= _members(rules, ids.get(name[1:], name[1:]), texts)
-        if always := switched["-"] & rules.core:
-            raise Refusal(f"{listing(sorted(always))} is always on; change its parameters instead.")
-        on = ({*rules.settings.on} | switched["+"]) - switched["-"] - rules.core
+        on = _switched(rules, [token.value for token in tokens if token.key is None], texts, ids)
         parameters = {
             key: text
             for key, text in rules.settings.parameters.items()
@@ -137,6 +128,28 @@ def check_rule(rules: Ruleset, path: str, id: str, texts: dict[str, str]) -> Non
         )
     except FaultyRule as faulty:
         raise FaultyRule(m._replace(file=path) if m.file == f"{id}.toml" else m for m in faulty.mistakes)
+
+
+def _switched(rules: Ruleset, names: list[str], texts: dict[str, str], ids: dict[str, str]) -> set[str]:
+    """The rules that are then on. A rule named alone outranks a bundle, and among bundles + wins."""
+    changes: dict[tuple[bool, str], set[str]] = {
+        (alone, sign): set() for alone in (False, True) for sign in "-+"
+    }
+    for typed in names:
+        for name in (typed,) if typed[1:] in ids else read_list(typed.replace("−", "-").replace("–", "-")):
+            if name[0] not in "+-" or not name[1:]:
+                raise Refusal(f"{quoted(name)} must be +ID to switch a rule on, or -ID to switch it off.")
+            id = rules.library.file(ids.get(name[1:], name[1:]), texts).spec.id
+            members = _members(rules, id, texts)
+            changes[members == {id}, name[0]] |= members
+    if always := (changes[True, "-"] | changes[False, "-"]) & rules.core:
+        raise Refusal(f"{listing(sorted(always))} is always on; change its parameters instead.")
+    if both := changes[True, "-"] & changes[True, "+"]:
+        raise Refusal(f"{listing(sorted(both))} is switched both on and off; choose one.")
+    on = set(rules.settings.on)
+    for (_, sign), members in changes.items():
+        on = on | members if sign == "+" else on - members
+    return on - rules.core
 
 
 def _members(rules: Ruleset, id: str, texts: dict[str, str]) -> set[str]:

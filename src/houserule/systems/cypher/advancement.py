@@ -124,7 +124,9 @@ def focus_options(pc: PcSheet) -> list[str]:
 def _pools(pc: PcSheet, keys: Advance) -> None:
     split = {stat: getattr(keys, stat) for stat in STATS}
     if (spent := sum(split.values())) != (points := pc.whole("advance_points", POOL_POINTS)):
-        raise Refusal(f"This step gives {points} Pool points, not {spent}; split them as in might={points}.")
+        raise Refusal(
+            f"This step gives {points} points, not {spent}; share them with might=, speed= and intellect=."
+        )
     pc.change(maximum={stat: pc.base.maximum[stat] + split[stat] for stat in STATS})
     pc.say(
         f"{pc.name} gains {listing(f'{points} {stat.title()}' for stat, points in split.items() if points)}."
@@ -136,10 +138,16 @@ def _edge(pc: PcSheet, keys: Advance) -> None:
 
 
 def _effort(pc: PcSheet, keys: Advance) -> None:
-    if pc.base.effort >= EFFORT_LIMIT:
+    if pc.base.effort < EFFORT_LIMIT:
+        pc.change(effort=pc.base.effort + 1)
+        pc.say(f"{pc.name} gains a level of Effort.")
+    elif {*steps_on_offer(pc)} - {*pc.adjust("advance_steps", STEPS)}:
         raise Refusal(f"{pc.name}'s Effort is at its limit of {EFFORT_LIMIT}; take another step.")
-    pc.change(effort=pc.base.effort + 1)
-    pc.say(f"{pc.name} gains a level of Effort.")
+    else:
+        # Nothing can replace this step, and the tier must not be out of reach.
+        pc.play.warn(
+            f"{pc.name}'s Effort is at its limit of {EFFORT_LIMIT}, so the step only counts toward the tier."
+        )
 
 
 def _skill(pc: PcSheet, keys: Advance) -> None:

@@ -56,6 +56,8 @@ class Use(RollKeys, frozen=True, kw_only=True):
         else:
             self.require_plain(f"Using {item.name}")
         play.say(f"{pc.name} uses {item.name}" + (f" on {patient.name}." if self.on else "."))
+        if item.kind in ("weapon", "explosive"):
+            play.warn(f"`use` is no attack, so {item.name} hurts nobody; see `help fights`.")
         source = Source("item", word(item.plain_name), item.name)
         patient.fire("used", source, item=item, item_id=id, using=[source[:2]], result=result)
         if item.heal:

@@ -13,7 +13,7 @@ from houserule.systems.common.calls import call_on
 from houserule.systems.common.housekeeping import wait
 from houserule.systems.cypher.actions import Action, RollKeys
 from houserule.systems.cypher.sheets import PcSheet
-from houserule.words import DAY, choose, listing, read_whole, word
+from houserule.words import DAY, choose, listing, read_duration, read_whole, word
 
 DAYS_PER_POINT_WHEN_ACTIVE = 3
 Pools = Annotated[
@@ -92,7 +92,7 @@ def _climb(pc: PcSheet) -> None:
 
 
 class Rest(Rolling, frozen=True, kw_only=True):
-    """The party rests: move the clock once, and call on each PC to recover.
+    """The party rests: move the clock once, and call on each PC for whom it is long enough to recover.
 
     Each full day mends a point of lasting damage.
     """
@@ -112,11 +112,23 @@ class Rest(Rolling, frozen=True, kw_only=True):
         waiting = {call.pc for call in play.table.calls.values() if call.verb == Recover.verb}
         for pc in pcs:
             _mend(pc, mended)
-            if pc.id not in waiting:
+        rested = [pc for pc in pcs if min(map(_length, pc.next_rests())) <= self.duration]
+        for pc in pcs:
+            if pc not in rested:
+                play.say(f"That is too short for {pc.name}, whose next rest takes {pc.next_rests()[0]}.")
+            elif pc.id not in waiting:
                 call_on(play, pc, Recover.verb)
-        if pcs:
-            play.say(f"{listing(pc.name for pc in pcs)} may recover.")
-        return result | {"recover": [pc.name for pc in pcs]}
+        if rested:
+            play.say(f"{listing(pc.name for pc in rested)} may recover.")
+        return result | {"recover": [pc.name for pc in rested]}
+
+
+def _length(rest: str) -> int:
+    """A rest that is not named by a duration, such as `action`, takes no time to speak of."""
+    try:
+        return read_duration("rest", rest.replace("-", " "))
+    except Refusal:
+        return 0
 
 
 def _mend(pc: PcSheet, points: int) -> None:

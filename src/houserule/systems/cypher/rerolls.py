@@ -21,7 +21,7 @@ from houserule.systems.cypher.sheets import PcSheet
 def _open_roll(pc: PcSheet) -> OpenRoll:
     if (roll := pc.play.table.open_rolls.get(pc.id)) is None:
         raise Refusal(
-            f"{pc.name} has no open roll: one stays open only until its actor or target next changes."
+            f"{pc.name} has no open roll: one closes when its actor, its target or the rules change."
         )
     return roll
 

@@ -222,11 +222,19 @@ class Set(SheetKeys, frozen=True, kw_only=True):
         self.write(pc)
         for stat, points in stated(self, *STATS).items():
             stat = choose("Pool", stat, STATS)
+            if pc.base.maximum[stat] >= points > pc.pool_max(stat):
+                raise Refusal(
+                    f"A rule or a wound holds {stat.title()} at {pc.pool_max(stat)}; lift that first."
+                )
             if points > (ceiling := pc.pool_max(stat)):
                 raise Refusal(
                     f"{pc.name}'s {stat.title()} holds {ceiling} at most, not {points}; raise {stat}_max too."
                 )
             pc.set_points(stat, points)
+        in_force = {"effort": pc.effort()} | {f"{stat}_max": pc.pool_max(stat) for stat in STATS}
+        for key, value in stated(self, *in_force).items():
+            if in_force[key] != value:
+                pc.play.warn(f"With the effects on {pc.name}, {key}={value} counts as {in_force[key]}.")
         if self.rests is not None:
             pc.change(rests=())
             pc.change(rests=tuple(pc.next_rests()[: self.rests]))

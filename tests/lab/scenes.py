@@ -30,12 +30,15 @@ npc Boss level=4 health=8 damage=5 rank=elite abilities=rally
 AWKWARD = {
     "reeling": """effect = [{ on = "damaged", gain = "dazed" }]""",
     "fumble-stun": """
-        effect = [{ on = "rolled", when = "roll.kind != 'initiative' and roll.natural <= 6", gain = "stunned" }]
+        [[effect]]
+        on = "rolled"
+        when = "roll.kind != 'initiative' and roll.natural <= 3"
+        gain = "stunned"
     """,
     "bleeding": """
         condition = [{ name = "bleeding", lasts = "18s" }]
         effect = [{ on = "rolled", when = "roll.kind == 'defense' and roll.failure", gain = "bleeding" }]
-        timer = [{ name = "bleed", every = "6s", when = "'bleeding' in conditions", effect = [{ damage = 1 }] }]
+        timer = [{ name = "b", every = "6s", when = "'bleeding' in conditions", effect = [{ damage = 1 }] }]
     """,
     "escalation": """effect = [{ on = "roll", when = "roll.kind == 'attack'", ease = "game.round // 2" }]""",
     "finisher": """effect = [{ on = "attack_damage", when = "foe.health < foe.health_max", add = 3 }]""",
@@ -52,7 +55,7 @@ AWKWARD = {
         effect = [{ on = "rolled", when = "roll.kind == 'defense' and roll.natural <= 4", gain = "winded" }]
     """,
     "no-dodging": """
-        effect = [{ on = "roll", when = "roll.kind == 'defense' and might < 4", refuse = "Too hurt to dodge" }]
+        effect = [{ on = "roll", when = "roll.kind == 'defense' and might < 4", refuse = "Too hurt" }]
     """,
     "wild-swings": """
         effect = [{ on = "rolled", when = "roll.effort > 0 and roll.natural < 8", refuse = "Too wild" }]

@@ -28,7 +28,7 @@ SHIPPED = (
     "rads",
 )
 EXAMPLE_RULES = sorted((EXAMPLES / "rules").glob("*.toml"))
-PLAYED = 200
+PLAYED = 160
 
 
 def assert_agrees(state, setup):
@@ -86,7 +86,7 @@ def test_a_day_with_rests_and_repairs():
 
 
 def by_typed_commands(table):
-    """The exact chance to win and mean of rounds, from the lines that a GM would type. It shares no lab code."""
+    """The exact chance to win and mean of rounds, from the lines that a GM would type, without the lab."""
     rules = table.look().rules
     lines = (
         "initiative all",

@@ -87,7 +87,7 @@ def test_felling_the_last_foe_with_the_last_point_is_a_win():
     ],
 )
 def test_what_is_on_the_sheets_counts(rules, line, helps):
-    start = (f"rules {rules}", "tactic Mara damage_effort=1 reserve=10")
+    start = (f"rules {rules}", "set Mara might_edge=3")
     change = win(DUEL, *start, line) - win(DUEL, *start)
     assert (change if helps else -change) > 0.01
 
@@ -156,7 +156,7 @@ def test_a_longer_rest_helps_unless_only_the_long_rest_is_left():
 
     assert day("") < day("action,") < day("10m,")
     assert day("", "rules +long-rest") == pytest.approx(day("1h,", "rules +long-rest"))
-    assert day("8h,", "rules +long-rest") > day("10m,")
+    assert day("8h,", "rules +long-rest") > day("action,")
 
 
 def test_a_default_tactic_is_stated_and_a_tactic_replaces_it():

@@ -1,5 +1,6 @@
 import csv
 import re
+import socket
 import subprocess
 import sys
 from base64 import b64decode
@@ -10,6 +11,14 @@ from lab.scenes import BRAWL, DUEL, rule_file, table_for
 
 from houserule import Refusal
 from houserule.lab.sweeps import spelled_out
+
+# With no dashboard the scheduler still answers HTTP, so that gets a free port on loopback too.
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "scheduler_port": 0,
+    "dashboard_address": "127.0.0.1:0",
+    "scheduler_kwargs": {"dashboard": False},
+}
 
 
 def test_compare_leaves_the_rules_as_they_were():
@@ -111,11 +120,23 @@ def test_cores_and_a_cluster_give_the_same_numbers():
     table, line = table_for(BRAWL), "sweep level 3-5 fights=2000 seed=5"
     alone = table.play(f"{line} cores=1").result
     assert table.play(line).result == alone
-    with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", scheduler_port=0, dashboard_address=None
-    ) as cluster:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster:
         assert table.play(f"{line} scheduler={cluster.scheduler_address}").result == alone
         assert cluster.scheduler.n_tasks == 3
+
+
+def test_a_cluster_that_cannot_work_is_refused(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("houserule.lab.workers._CONNECT_SECONDS", 1)
+    table = table_for(DUEL)
+    with (
+        distributed.LocalCluster(n_workers=0, **LOOPBACK) as cluster,
+        pytest.raises(Refusal, match="no workers"),
+    ):
+        table.play(f"sweep level 3 scheduler={cluster.scheduler_address}")
+    with socket.socket() as deaf, pytest.raises(Refusal, match="No Dask scheduler answers"):
+        deaf.bind(("127.0.0.1", 0))
+        table.play(f"sweep level 3 scheduler=tcp://127.0.0.1:{deaf.getsockname()[1]}")
 
 
 def test_workers_do_not_run_the_calling_script_again(tmp_path):

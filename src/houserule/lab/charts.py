@@ -26,6 +26,10 @@ def svg(chart: Chart) -> str:
         font_family="system-ui, sans-serif",
         title_font_size=16,
         opacity=1,
+        stroke_opacity=1,
+        stroke_width=2,
+        guide_stroke_color="#cccccc",
+        major_guide_stroke_color="#cccccc",
         colors=_COLORS,
         **sizes,
     )
@@ -45,7 +49,7 @@ def svg(chart: Chart) -> str:
         include_x_axis=True,
         max_scale=6,
         value_formatter=lambda value: f"{value:.3g}%",
-        stroke_style={"width": 3} if chart.kind == "lines" else None,
+        dots_size=4,
     )
     # Horizontal bars are drawn from the bottom up.
     order = slice(None, None, -1 if is_bars else 1)

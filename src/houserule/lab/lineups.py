@@ -34,7 +34,7 @@ class Lineups:
         width = max(len(bout.foes) for bout in self._plan.bouts)
         # The lineup after an event.
         self.after = Memo(self._after)
-        # By lineup: the question of a PC's attack, how many stand, and for each foe the question of a defense.
+        # By lineup: the question of a PC's attack, how many stand, and each foe's question of a defense.
         self.attack = Column()
         self.standing = Column(np.uint8)
         self.defense = [Column() for _ in range(width)]

@@ -16,6 +16,7 @@ from houserule.web.drawing import TEMPLATES
 from houserule.web.guard import Denied, Guard, Pace
 from houserule.web.host import Host
 
+PAGES = [pages.router for pages in (screens, playing, campaigns, builder, reference, editor, studies)]
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
@@ -33,8 +34,8 @@ def make_app(host: Host, address: str, *, lan: bool = False) -> FastAPI:
     app.add_middleware(Guard, lan=lan)
     for fault in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(fault, _refused)
-    for pages in (screens, playing, campaigns, builder, reference, editor, studies):
-        app.include_router(pages.router, prefix="/t/{token}", include_in_schema=False)
+    for pages in PAGES:
+        app.include_router(pages, prefix="/t/{token}", include_in_schema=False)
     app.include_router(api.router, prefix="/api")
     app.mount("/static", StaticFiles(packages=[("houserule.web", "static")]))
 

@@ -1,5 +1,6 @@
-"""What a form can offer for a key. Names come from the viewer's own view, so a list cannot give away a secret."""
+"""What a form can offer for a key. Names come from the viewer's own view, so no list tells a secret."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -70,7 +71,8 @@ def _named(field: Field, sight: Sight, owner: View) -> Choices:
             return _names(name for pc in sight.pcs for name in pc.get("vendors", ()))
         case "npc":
             npcs = sorted(sight.npcs, key=lambda npc: (npc.get("side") != "foe", npc.get("hidden", False)))
-            return _names(npc["name"] for npc in [npc for npc in npcs if not npc.get("down")] or npcs)
+            fighting = [npc for npc in npcs if not npc.get("down") and npc.get("side") != "bystander"]
+            return _names(npc["name"] for npc in fighting or npcs)
         case "item" if field.key == "with":
             weapons = [name for name, item in owner.get("items", {}).items() if item["kind"] == "weapon"]
             powers = [name for name, known in owner.get("ability_details", {}).items() if known["attack"]]
@@ -87,8 +89,9 @@ def _named(field: Field, sight: Sight, owner: View) -> Choices:
             return _names(play.book.conditions, open=True)
         case "difficulty":
             return Choices([Option(name, f"{label(name)} {n}") for name, n in difficulties(play).items()])
-        case "step" if owner:
-            return words(steps_on_offer(play.sheet(owner["id"])), open=True)
+        case "step" if "advances" in owner:
+            free = (re.fullmatch(r"advance (\S+) free", place) for place in play.rules.takes_over)
+            return words([*steps_on_offer(play.sheet(owner["id"])), *(step[1] for step in free if step)])
         case "perk" if not sight.is_gm:
             return _names(owner.get("perks_on_offer", ()))
         case "perk":

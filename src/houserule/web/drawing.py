@@ -1,11 +1,13 @@
 """Filling templates from what one viewer may see."""
 
+import re
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
 from fastapi.responses import HTMLResponse
+from markupsafe import Markup, escape
 
 from houserule.campaign.views import log_for, table_view
 from houserule.engine.explain import Part, working
@@ -16,7 +18,16 @@ from houserule.web.room import Seat
 View = dict[str, Any]
 
 LOG_LENGTH = 40
-_CAPITALS = {"xp": "XP", "ap": "AP", "dc": "DC", "pc": "PC", "npc": "NPC", "pdf": "PDF", "gm": "GM"}
+_CAPITALS = {
+    "xp": "XP",
+    "ap": "AP",
+    "dc": "DC",
+    "pc": "PC",
+    "pcs": "PCs",
+    "npc": "NPC",
+    "pdf": "PDF",
+    "gm": "GM",
+}
 
 
 def label(name: object) -> str:
@@ -27,6 +38,11 @@ def label(name: object) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def _prose(text: str) -> Markup:
+    """Sentences mark what can be typed with backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _plain(value: object) -> str:
@@ -50,6 +66,7 @@ TEMPLATES.filters |= {
     "label": label,
     "capital": capital,
     "plain": _plain,
+    "prose": _prose,
     "percent": percent,
     "query": urlencode,
     "working": lambda parts: working(Part(**part) for part in parts),

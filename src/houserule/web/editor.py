@@ -98,7 +98,7 @@ def save(seat: Gm, keys: Keys, request: RequestId = "") -> JSONResponse:
 
 
 def line_of(text: str, mistake: Mistake) -> int | None:
-    """The line of a mistake's key or, failing that, of the nearest thing that holds it. tomllib keeps no lines."""
+    """The line of a mistake's key or, failing that, of what holds it. tomllib keeps no lines."""
     lines: dict[tuple[str | int, ...], int] = {}
     seen: Counter[tuple[str | int, ...]] = Counter()
     table: tuple[str | int, ...] = ()

@@ -20,7 +20,6 @@ _LABELS = {
     "name": "Who",
     "dice": "Real dice",
     "damage_effort": "Effort for damage",
-    "from": "From",
     "formula": "Dice",
     "roll": "Roll anyway",
     "text": "In words",
@@ -44,7 +43,9 @@ class Control:
     chosen: tuple[str, ...]
     required: bool
     # What the sheet says now.
-    current: object = None
+    current: object
+    # The PCs, where several can be named.
+    party: list[str]
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ def build_form(name: str, given: Mapping[str, str], sight: Sight) -> Form:
     controls = {
         key: _control(field, sight, owner, given.get(key), key in several, current.get(key))
         for key, field in known.items()
-        if key not in fixed
+        if key not in fixed and not _nothing_to_pick(field, sight, owner)
     }
     dice = (
         controls.pop("dice", None)
@@ -178,17 +179,22 @@ def _control(
         widget = "many" if many else "one"
         if not many and not chosen:
             chosen = _preselected(field, options)
-        if (
-            not many
-            and not field.required
-            and not any(option.value == str(field.default) for option in options)
-        ):
+        # A default goes unsaid, so that the log's line stays short. A call must fix its stat, though.
+        if field.key != "stat" and field.default is not None:
+            options = [one._replace(value="") if one.value == str(field.default) else one for one in options]
+        if not (many or field.required) and field.default in (None, ""):
             options = [Option("", "–", "Leave it unsaid"), *options]
     else:
         widget = "number" if field.type is int and not many and field.about.low >= 0 else "text"
     new_name = field.key == "name" and field.about.form == "name"
     text = "Name" if new_name else _LABELS.get(field.key, label(field.key))
-    return Control(field.key, text, field.about.help, widget, options, chosen, field.required, current)
+    party = [pc["name"] for pc in sight.pcs] if several and field.key == "name" else []
+    return Control(field.key, text, field.about.help, widget, options, chosen, field.required, current, party)
+
+
+def _nothing_to_pick(field: Field, sight: Sight, owner: View) -> bool:
+    """Such as the abilities of a PC who has none."""
+    return bool(field.many and field.about.names) and choices_for(field, sight, owner) == Choices([])
 
 
 def _as_chips(choices: Choices) -> bool:
@@ -197,5 +203,5 @@ def _as_chips(choices: Choices) -> bool:
 
 def _preselected(field: Field, options: list[Option]) -> tuple[str, ...]:
     if not field.required:
-        return ("" if field.default is None else str(field.default),)
+        return (str(field.default or ""), "")
     return (options[0].value,) if len(options) == 1 or field.about.names == "npc" else ()

@@ -1,4 +1,4 @@
-"""How each form is headed, and which of its command's keys come first. A verb with no layout still gets a form."""
+"""How each form is headed, and which keys come first. A verb with no layout still gets a form."""
 
 from typing import NamedTuple
 
@@ -67,11 +67,12 @@ LAYOUTS = {
     "advise": Layout("advise", "Best tactic", "Search", "name"),
     "vendor": Layout("vendor", "Vendor", "Save", "markup markdown buys secret"),
     "pc": Layout("pc", "Add a PC", "Add", "might speed intellect might_edge speed_edge intellect_edge"),
-    "npc": Layout("npc", "Add a foe", "Add", "from level count hidden"),
+    "npc": Layout("npc", "Add a foe", "Add", "from name level count hidden"),
     "give": Layout("give", "Give an item", "Give", "item kind class quantity price"),
     "alter": Layout("alter", "Change an item", "Change", "quantity price damage level *"),
     "condition": Layout("condition", "Condition", "Apply", "condition lasts off"),
     "set": Layout("set", "Override", "Set", "might speed intellect xp health level * track side"),
+    "stat": Layout("stat", "Stat", "Save", "stat score off"),
     "skill": Layout("skill", "Skill", "Save", "skill rank level off"),
     "remove": Layout("remove", "Remove", "Remove", "name+"),
 }

@@ -1,4 +1,4 @@
-"""Server-sent events. Each event holds all that its screen shows, so a screen that missed some needs no more."""
+"""Server-sent events. Each holds all that its screen shows, so missing some loses nothing."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable

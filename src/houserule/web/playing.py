@@ -41,6 +41,7 @@ def form(seat: Seated, name: str, request: Request) -> HTMLResponse:
 @router.post("/do/{name}")
 def do(seat: Seated, name: str, keys: Keys, request: RequestId = "") -> JSONResponse:
     kind, layout = resolve(name, seat.table.verbs)
+    keys = _as_meant(kind, keys)
     reply = blaming(kind, keys, lambda: seat.play("call " * layout.calls + line_for(kind, keys), request))
     if any(key in reply.result for key in _ROLLED) and not layout.calls:
         return _rolled(seat, reply, keys.get("name", ""))
@@ -63,6 +64,15 @@ def line(seat: Seated, keys: Keys, request: RequestId = "") -> JSONResponse:
         return said(seat.play(keys.get("line", ""), request))
     except Refusal as refusal:
         raise Misfilled(refusal, "line")
+
+
+def _as_meant(kind: type[Command], keys: dict[str, str]) -> dict[str, str]:
+    """In a field of their own, faces may have spaces between them, and a creature needs no other name."""
+    if "dice" in keys:
+        keys = keys | {"dice": ",".join(keys["dice"].replace(",", " ").split())}
+    if kind.verb == "npc" and not keys.get("name", "").strip():
+        keys = keys | {"name": keys.get("from", "")}
+    return keys
 
 
 def said(reply: Reply) -> JSONResponse:

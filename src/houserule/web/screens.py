@@ -24,20 +24,9 @@ TEMPLATES.filters["call_details"] = call_details
 
 # Verbs that have a page of their own, or that wrap another command.
 _NO_FORM = (
-    "call",
-    "answer",
-    "dismiss",
-    "odds",
-    "rules",
-    "show",
-    "log",
-    "help",
-    "search",
-    "read",
-    "buy",
-    "sell",
+    *("call", "answer", "dismiss", "odds", "rules", "show", "log", "help", "search", "read", "buy", "sell"),
+    *("build", "choose", "simulate", "compare", "sweep", "advise"),
 )
-_NO_FORM += ("build", "choose", "simulate", "compare", "sweep", "advise")
 
 
 def _drawer(seat: Seat, screen: str, pc: str, request: Request) -> Callable[[], str]:

@@ -41,11 +41,10 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     def run_until_stopped(self) -> None:
-        try:
-            self.run([self._socket])
-        finally:
-            self.host.close()
+        self.run([self._socket])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.host.send_home()
         await super().shutdown(sockets)
+        # Here and not later, because uvicorn goes on to raise the signal that stopped it.
+        self.host.close()

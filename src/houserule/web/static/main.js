@@ -63,7 +63,7 @@ function recallStat(form) {
 async function preview(form) {
   const box = $(".preview", form);
   const asked = (form.asked = JSON.stringify(keysOf(form)));
-  const missing = $("fieldset:has(:invalid) legend", form);
+  const missing = $(".field:has(:invalid) > :first-child", form);
   if (missing) return box.replaceChildren(paragraph(`Choose the ${missing.textContent.toLowerCase()} to see the odds.`));
   const answer = await post(form.dataset.preview, asked);
   if (asked === form.asked) morph(box, answer.html ?? "");
@@ -77,17 +77,20 @@ function clearErrors(within) {
   }
 }
 
-function showError(within, { error, key }) {
-  const field = key && $(`[data-key="${CSS.escape(key)}"]`, within);
+// The sentence goes beside its field, or else in its form, or else over the page.
+function refuse(within, { error, key }) {
+  if (!within) return toast([paragraph(error)], true);
+  clearErrors(within);
+  const field = key ? $(`[data-key="${CSS.escape(key)}"]`, within) : null;
   const note = Object.assign(paragraph(error, "error"), { id: `refusal-${Date.now()}`, role: "alert" });
   note.dataset.refusal = "";
   (field || $("footer", within) || within).append(note);
-  const folded = field && field.closest("details");
+  const folded = field?.closest("details");
   if (folded) folded.open = true;
   const input = field && $("input:checked, input:not([type=radio], [type=checkbox]), textarea", field);
-  input?.setAttribute?.("aria-invalid", "true");
-  input?.setAttribute?.("aria-errormessage", note.id);
-  input?.focus?.();
+  input?.setAttribute("aria-invalid", "true");
+  input?.setAttribute("aria-errormessage", note.id);
+  input?.focus();
   note.scrollIntoView({ block: "nearest" });
 }
 
@@ -99,12 +102,12 @@ async function act(source, path, body) {
   const answer = await postOnce(path, body);
   source.ariaBusy = "false";
   if (!answer) return;
-  if (home) clearErrors(home);
   const place = source.dataset.answer && document.getElementById(source.dataset.answer);
   if (answer.error) {
     if (place && !form) return place.replaceChildren(paragraph(answer.error, "error"));
-    return home ? showError(home, answer) : toast([paragraph(answer.error)], true);
+    return refuse(home, answer);
   }
+  if (home) clearErrors(home);
   if (answer.link) return location.assign(answer.link);
   if (answer.dialog) return show(answer.dialog);
   if (dialog.contains(source)) dialog.close();
@@ -118,6 +121,10 @@ function showTab(tab) {
   document.body.dataset.showing = tab;
   for (const button of document.querySelectorAll("[data-tab]")) button.ariaPressed = button.dataset.tab === tab;
   scrollTo(0, 0);
+}
+
+function tick(fieldset, names) {
+  for (const box of fieldset.querySelectorAll("input")) box.checked ||= names.includes(box.value);
 }
 
 function selectLine(textarea, number) {
@@ -135,15 +142,16 @@ function setTheme(theme) {
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button");
   if (!button) return;
-  const { open, do: path, keys, tab, line } = button.dataset;
+  const { open, do: path, keys, tab, line, all } = button.dataset;
   // The second half of a double tap may land on a button that the first half put there.
   if (event.detail > 1 && !tab) return event.preventDefault();
   if (open) {
     const answer = await get(open);
-    if (answer.error) toast([paragraph(answer.error)], true);
+    if (answer.error) refuse(button.closest(".panel"), answer);
     else show(answer.html);
   } else if (path) act(button, path, keys);
   else if (tab) showTab(tab);
+  else if (all) tick(button.closest("fieldset"), JSON.parse(all));
   else if (line) selectLine($("textarea", button.form), Number(line));
   else if ("close" in button.dataset) dialog.close();
   else if (button.id === "theme") {
@@ -175,6 +183,8 @@ document.addEventListener("keydown", (event) => {
   const line = $("#line");
   if (!line || dialog.open) return;
   if (event.key === "Escape") $("#answer").replaceChildren();
+  if (event.key === "ArrowUp" && event.target === line) line.value = line.dataset.last ?? line.value;
+  if (event.key === "Enter" && event.target === line) line.dataset.last = line.value;
   if (event.key === "/" && !event.target.matches("input, textarea")) {
     event.preventDefault();
     line.focus();

@@ -14,8 +14,8 @@ export function morph(element, html) {
 
 // A button's identity is what it does, so that focus never ends up on another action.
 function identity(node) {
-  const { open = "", do: path = "" } = node.dataset ?? {};
-  return `${node.nodeName} ${node.id || `${open} ${path}`}`;
+  const { open = "", do: path = "", keys = "" } = node.dataset ?? {};
+  return `${node.nodeName} ${node.id || `${open} ${path} ${keys}`}`;
 }
 
 function morphChildren(old, fresh) {

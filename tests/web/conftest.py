@@ -1,0 +1,67 @@
+import os
+import shutil
+
+import pytest
+from web.tables import Phone, Screen, Served
+
+from houserule.web import guard
+from houserule.web.host import Host, demo_script
+
+QUIET = (
+    "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+)
+
+
+@pytest.fixture(scope="session")
+def demo_file(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    host = Host(folder)
+    host.start(folder / "demo.houserule", demo_script())
+    host.close()
+    return folder / "demo.houserule"
+
+
+@pytest.fixture
+def served(demo_file, tmp_path, monkeypatch):
+    """The demo campaign, on a real server."""
+    monkeypatch.setattr(guard, "REQUEST_BURST", 10**6)
+    with Served(tmp_path / "campaigns", shutil.copy(demo_file, tmp_path / "Demo.houserule")) as table:
+        yield table
+
+
+@pytest.fixture
+def empty(tmp_path):
+    """A first start, with no campaign yet."""
+    with Served(tmp_path / "campaigns", None) as table:
+        yield table
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("HOUSERULE_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        reason = "the browser tests need Chromium on PATH, or its path in HOUSERULE_BROWSER"
+        (pytest.fail if os.environ.get("HOUSERULE_REQUIRE_BROWSER") == "1" else pytest.skip)(reason)
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=QUIET.split())
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def screen(browser):
+    """Opens a link as a laptop or a phone. A script error or a breach of the policy fails the test."""
+    screens = []
+
+    def open_link(link, phone=False, **options):
+        screens.append((Phone if phone else Screen)(browser, link, **options))
+        return screens[-1]
+
+    yield open_link
+    for one in screens:
+        one.page.context.close()
+    assert [fault for one in screens for fault in one.faults] == []

@@ -10,6 +10,7 @@ import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import msgspec
 import pytest
 from campaign.crashes import HOUSERULE
 
@@ -145,3 +146,12 @@ def test_a_request_sent_twice_is_played_once_and_old_replies_are_dropped(path, m
     with closing(Table(path)) as table:
         assert table.play("show Mara").result["xp"] == 10
         assert table.campaign.database.value("SELECT count(*) FROM request") == 2
+
+
+def test_a_state_that_could_not_be_read_back_is_never_written(path, untouched):
+    with closing(Table(path)) as table:
+        untouched()
+        with pytest.raises(msgspec.ValidationError), table.campaign.writing():
+            table.campaign.append(msgspec.structs.replace(table.state, clock=0.5), "a bug", [])
+        untouched()
+        assert table.state.clock == 0

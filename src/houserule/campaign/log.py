@@ -128,6 +128,9 @@ class Campaign:
         player: str | None = None,
     ) -> None:
         changes, id = events.between(self.state, after), self._head.id + 1
+        if changes and self.database.path:
+            # A state that cannot be read back would lock the GM out of the file; better to fail now.
+            self._library.restore(msgspec.json.decode(_json(after)))
         head = _Head(id, id, None) if changes else self._head._replace(id=id)
         self._insert(
             LogEntry(id, _now(), "command", player, command, list(lines)), head, after, changes, draws

@@ -27,7 +27,6 @@ Branches = list[tuple[Fraction, Outcome]]
 # The same in every branch, since they are settled before the die.
 _WORKING = ("difficulty", "target", "steps", "bonus", "cost_parts", "shots")
 _MEANS = {"damage": "mean_damage", "amount": "mean"}
-_MOST_EFFORT = 100
 _WORK_OF_A_ROLL = 300
 
 
@@ -66,7 +65,7 @@ class Odds:
     def _ladder(self, command: Command, rerolls: int, hidden: bool) -> list[Result]:
         """Each level of Effort that the PC can afford."""
         rungs = []
-        for level in range(_MOST_EFFORT):
+        for level in range(limits.EFFORT + 1):
             if "effort" in fields(type(command)):
                 harder = replace(command, effort=level)
             else:

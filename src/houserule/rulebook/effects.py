@@ -30,6 +30,7 @@ from houserule.words import choose, key_word, listing, read_duration, unknown, w
 VERBS = (*NUMBER_VERBS, "dice", "floor", *ROLL_VERBS, *MOMENT_VERBS, "refuse")
 _TEXT_VERBS = {"dice", "floor", "roll", "intrusion", "say", "warn", "refuse"}
 _COMPANIONS = {"lasts": "gain", "then": "roll", "pool": "damage"}
+_HOLDS = {"list": "word", "table": "number"}
 _DIE = fact("number", "the total of the effect's `roll`", "die")
 
 
@@ -65,7 +66,7 @@ class EffectCompiler:
     ) -> Fact:
         with self.at(*path):
             return compile_expression(source, _Watched(scope, self.facts_read), kind)
-        return Fact(kind or "flag", lambda scene: 0)
+        return Fact(kind or "flag", lambda scene: 0, holds="number" if kind == "table" else "word")
 
     def text(
         self, path: Path, source: str, scope: Mapping[str, Fact], check: Callable[[str], object] = str
@@ -178,6 +179,8 @@ class EffectCompiler:
             value = self.expression((*path, how), getattr(spec, how), scope, kind)
             return replace(effect, target=target, adds=how == "add", value=value)
         value = self.expression((*path, verb), source, scope, hook.kind if verb == "set" else "number")
+        if (held := _HOLDS.get(value.kind)) and value.holds != held:
+            raise Fault(f"This {value.kind} must hold {held}s.")
         if value.constant and value.kind == "word":
             check_word(value.read(Scene()), hook.words)
         if verb == "damage":

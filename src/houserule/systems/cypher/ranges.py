@@ -20,7 +20,7 @@ class Ranges:
     def __init__(self, play: Play) -> None:
         self.unit: str = play.adjust("range_unit", "ft")
         limits: dict[str, float] = play.adjust("range_bands", BANDS)
-        if not limits or any(isinstance(limit, str) for limit in limits.values()) or self.unit not in _METERS:
+        if not limits or self.unit not in _METERS:
             raise Refusal("The rule that sets range_bands must give a distance for each band, in ft or m.")
         self.limits = dict(sorted(limits.items(), key=lambda band: band[1]))
 

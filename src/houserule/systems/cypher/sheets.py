@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from houserule import limits
 from houserule.content.records import HEFTS, STATS, Heft, Item, Rank, Stat
 from houserule.dice.notation import parse
 from houserule.engine import moments
@@ -74,7 +75,7 @@ class PcSheet(Sheet[Pc]):
         return self.whole("edge", self.base.edge[stat], stat=stat)
 
     def effort(self) -> int:
-        return self.whole("effort", self.base.effort)
+        return min(limits.EFFORT, self.whole("effort", self.base.effort))
 
     def cypher_limit(self) -> int:
         return self.whole("cypher_limit", self.base.cypher_limit)

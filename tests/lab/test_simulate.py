@@ -67,6 +67,13 @@ def test_a_fight_that_nobody_can_win_is_a_stalemate():
         assert (result["draw"], result["rounds"], result["verdict"]) == pytest.approx((1, 100, "stalemate"))
 
 
+def test_a_day_whose_second_fight_is_all_but_never_reached():
+    table = table_for("pc Mara might=2 speed=2\ntactic Mara effort=0\nnpc Ogre level=6 health=40")
+    result = table.play("simulate day=fight,10m,fight,fight exact=true").result
+    assert result["won"][0] > result["won"][2] == pytest.approx(0)
+    assert result["loss"] == pytest.approx(1)
+
+
 def test_felling_the_last_foe_with_the_last_point_is_a_win():
     script = "pc Mara might=3 speed=0 speed_max=1\ntactic Mara effort=1 reserve=0\nnpc Rat level=1"
     result = (
@@ -90,6 +97,16 @@ def test_what_is_on_the_sheets_counts(rules, line, helps):
     start = (f"rules {rules}", "set Mara might_edge=3")
     change = win(DUEL, *start, line) - win(DUEL, *start)
     assert (change if helps else -change) > 0.01
+
+
+def test_an_ability_that_costs_points_counts_once_the_tactic_names_it():
+    table = table_for(DUEL, "learn Mara Onslaught")
+    before = table.play("simulate").result
+    assert before["left_out"] == ["Mara's Onslaught (until `tactic` names it)"]
+    table.play("tactic Mara with=Onslaught")
+    after = table.play("simulate").result
+    assert (before["pcs"]["Mara"]["intellect"], after["left_out"]) == (pytest.approx(8, abs=2), [])
+    assert after["pcs"]["Mara"]["intellect"] < 3
 
 
 def test_a_jammed_gun_gives_way_to_the_next_weapon_and_the_report_says_so():
@@ -129,6 +146,12 @@ def test_the_report_names_wider_tables_and_what_was_left_out(tmp_path):
     assert result["keyed_by"] == ["the foe's health"]
     assert result["left_out"] == ["Mara's bomb", "Old, who is dead", 'a foe\'s "rally"', "the ally Dog"]
     assert list(result["pcs"]) == ["Mara", "Ivo"]
+
+
+def test_a_pc_who_starts_down_takes_no_part_and_is_named():
+    result = table_for(DUEL, "pc Ivo", "damage Ivo 20").play("simulate").result
+    assert (result["win"], result["any_down"]) == pytest.approx((0.23904466, 1))
+    assert "Ivo, who is down already" in result["left_out"][0]
 
 
 def test_too_large_to_solve_is_refused_or_announced(monkeypatch):

@@ -60,7 +60,7 @@ class Memo:
         places = first * width
         places += second
         values: Ints = self._known.take(places)
-        if values.min() == UNKNOWN:
+        if values.min(initial=0) == UNKNOWN:
             missing = np.flatnonzero(values == UNKNOWN)
             for place in np.unique(places[missing]).tolist():
                 value = self._work_out(*divmod(place, width))

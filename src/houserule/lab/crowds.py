@@ -10,12 +10,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from houserule import limits
 from houserule.lab.arrays import UNKNOWN, Floats, Ints, TooLarge
 from houserule.lab.tables import SLOTS, STATE_SHIFT, Tables
 
-# The rows after those of the PCs' states. STANDING and EARLY hold a bit for each PC.
-LINEUP, IDLE, STANDING, EARLY, FELL = range(-5, 0)
-_MORE_ROWS = 5
+# The rows after those of the PCs' states. A PC has a bit in STANDING, and one in FLAGS for acting early.
+LINEUP, STANDING, FLAGS = range(-3, 0)
+# Above the PCs' bits in FLAGS: someone has been down; whoever's turn it is loses it; the fight goes on.
+FELL, IDLE, GOING = (1 << limits.LAB_PCS + place for place in range(3))
+_MORE_ROWS = 3
 _LOTS = 2**32
 # A fraction of this many bits, times the number of PCs, still fits in a cell.
 _CHOICE_BITS = 26
@@ -121,6 +124,7 @@ class Sample(Crowd):
     def __init__(self, tables: Tables, size: int, generator: np.random.BitGenerator) -> None:
         super().__init__(tables, size, None)
         self._generator = generator
+        self._spare: NDArray[np.uint32] | None = None
 
     def parts(self, columns: Ints) -> Iterator[Self]:
         for some in np.array_split(columns, ceil(len(columns) / _CHUNK)):
@@ -128,6 +132,9 @@ class Sample(Crowd):
 
     def _lots(self) -> NDArray[np.uint32]:
         """Raw bits are several times cheaper than any of NumPy's distributions."""
+        if (spare := self._spare) is not None:
+            self._spare = None
+            return spare
         return self._generator.random_raw((self.size + 1) // 2).view(np.uint32)[: self.size]
 
     def _answer(self, rows: Ints) -> tuple[Ints, None]:
@@ -143,6 +150,8 @@ class Sample(Crowd):
 
     def _choose(self, counts: Ints, questions: Ints) -> tuple[Ints, Ints]:
         counts *= (self._lots() >> 32 - _CHOICE_BITS).view(np.int32)
+        # The fraction that a choice leaves over is as good as a new lot for the roll that follows.
+        self._spare = (counts << 32 - _CHOICE_BITS).view(np.uint32)
         counts >>= _CHOICE_BITS
         return counts, questions
 
@@ -181,7 +190,7 @@ class Spread(Crowd):
         """Add up the columns that are alike."""
         keys, span = np.zeros(self.size, np.int64), 1
         for row in self.cells:
-            if (values := int(row.max()) + 1) > 1:
+            if (values := int(row.max(initial=0)) + 1) > 1:
                 if span * values >= 2**62:
                     keys, span = np.unique(keys, return_inverse=True)[1], self.size
                 keys, span = keys * values + row, span * values

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from houserule.lab.arrays import Ints
-from houserule.lab.crowds import EARLY, FELL, IDLE, LINEUP, STANDING, Crowd
+from houserule.lab.crowds import FELL, FLAGS, GOING, IDLE, LINEUP, STANDING, Crowd
 from houserule.lab.fighters import Moment
 from houserule.lab.lineups import FALLEN, Lineups
 from houserule.lab.plan import MOST_ROUNDS, Bout
@@ -53,7 +53,7 @@ class Kernel(Generic[C]):
             crowd.gather(winners)
 
     def _pause(self, crowd: C, bout: Bout, *, after_fight: bool) -> None:
-        crowd.cells[EARLY] = crowd.cells[IDLE] = 0
+        crowd.cells[FLAGS] &= FELL
         if after_fight:
             self._ask_all(crowd, "end", Question(lambda pc: [StartOrEnd(step="end")]))
         for seconds in bout.pauses:
@@ -91,8 +91,13 @@ class Kernel(Generic[C]):
                 return
 
     def _play_round(self, crowd: C, turns: list[Turn], round: int) -> C:
+        self.watch()
+        # The foes fall in order, and then only the passing of time makes their turns matter.
+        foes = sum(turn.is_foe for turn in turns)
+        first_standing = foes - int(self.lineups.standing.room.take(crowd.cells[LINEUP]).max(initial=0))
         for number, turn in enumerate(turns):
-            self.watch()
+            if turn.is_foe and turn.place < first_standing and not self.tables.timed:
+                continue
             previous = number - 1 if number else (len(turns) - 1) * (round > 1)
             self._take_turn(crowd, turn, Moment(number, previous, not number and round > 1))
         return crowd
@@ -103,7 +108,7 @@ class Kernel(Generic[C]):
             asked = self.lineups.initiative(bout)
             for pc in range(crowd.pcs):
                 events = _events(crowd.ask(pc, np.full(crowd.size, asked)))
-                crowd.cells[EARLY] |= (events == SUCCESS) << pc
+                crowd.cells[FLAGS] |= (events == SUCCESS) << pc
                 crowd.merge()
         return [
             *(Turn(False, pc, True) for pc in range(crowd.pcs) if initiative != "foes"),
@@ -112,17 +117,15 @@ class Kernel(Generic[C]):
         ]
 
     def _take_turn(self, crowd: C, turn: Turn, moment: Moment) -> None:
-        if not crowd.size:
-            return
         if timed := self.tables.timed:
             self._begin(crowd, turn, moment)
         asked = self.lineups.defense[turn.place] if turn.is_foe else self.lineups.attack
         questions = asked.room.take(crowd.cells[LINEUP])
         if timed:
-            questions *= 1 - crowd.cells[IDLE]
-            crowd.cells[IDLE] = 0
+            questions *= crowd.cells[FLAGS] & IDLE == 0
+            crowd.cells[FLAGS] &= ~(IDLE | GOING)
         if not turn.is_foe and self.setup.initiative == "roll":
-            questions *= (crowd.cells[EARLY] >> turn.place & 1) == turn.early
+            questions *= (crowd.cells[FLAGS] >> turn.place & 1) == turn.early
         if not questions.any():
             return
         if not turn.is_foe:
@@ -137,25 +140,24 @@ class Kernel(Generic[C]):
         """Let time act on everyone whose fight goes on."""
         cells, tables = crowd.cells, self.tables
         if turn.is_foe:
-            cells[IDLE] = self.lineups.loses_turn[turn.place].room.take(cells[LINEUP])
+            idle = self.lineups.loses_turn[turn.place].room.take(cells[LINEUP])
         else:
-            cells[IDLE] = tables.loses_turn.room.take(cells[turn.place])
+            idle = tables.loses_turn.room.take(cells[turn.place])
+        # Both are kept as flags, since the answers below may split the columns, and down the last PC.
+        cells[FLAGS] |= IDLE * idle | GOING * ((cells[LINEUP] != FALLEN) & (cells[STANDING] != 0))
         self._note_fallen(crowd)
         command = moves.TurnBegins(turn=moment.turn, new_round=moment.new_round)
         asked = tables.question(moment, Question(lambda pc: [command], moment=moment))
-        # It must reach every PC, even if it downs the last of them, so the flag goes along in a second bit.
-        cells[IDLE] |= ((cells[LINEUP] != FALLEN) & (cells[STANDING] != 0)) << 1
         for pc in range(crowd.pcs):
-            crowd.ask(pc, asked * (crowd.cells[IDLE] >> 1))
-        self._befall_foes(crowd, self.lineups.event(moment) * (crowd.cells[IDLE] >> 1))
-        crowd.cells[IDLE] &= 1
+            crowd.ask(pc, asked * (crowd.cells[FLAGS] // GOING))
+        self._befall_foes(crowd, self.lineups.event(moment) * (crowd.cells[FLAGS] // GOING))
 
     def _befall_foes(self, crowd: C, events: Ints) -> None:
         self.lineups.make_room()
         crowd.cells[LINEUP] = self.lineups.after(crowd.cells[LINEUP], events)
 
     def _note_fallen(self, crowd: C) -> None:
-        crowd.cells[FELL] |= crowd.cells[STANDING] != self._everyone
+        crowd.cells[FLAGS] |= FELL * (crowd.cells[STANDING] != self._everyone)
 
     def _count(self, ended: C) -> None:
         shapes, states = self.tables.shapes, ended.cells[: ended.pcs]
@@ -168,7 +170,7 @@ class Kernel(Generic[C]):
                 is_dead[state] = shapes[state].dead
             dead |= is_dead[row]
         self.tally.any_dead += ended.weigh(dead)
-        self.tally.any_down += ended.weigh(ended.cells[FELL] != 0)
+        self.tally.any_down += ended.weigh(ended.cells[FLAGS] & FELL != 0)
 
 
 def _events(outcomes: Ints) -> Ints:

@@ -89,7 +89,7 @@ class _Run:
         win = tally.won[-1] / total
         result: Result = {"win": win}
         result |= {
-            key: min(1, getattr(tally, key) / total) for key in ("loss", "draw", "any_down", "any_dead")
+            key: min(1.0, getattr(tally, key) / total) for key in ("loss", "draw", "any_down", "any_dead")
         }
         keyed_by = [name for fact, name in _WIDENING.items() if fact in plan.facts_read | plan.foes_read]
         result |= {

@@ -22,6 +22,7 @@ _INSTEAD = {
 }
 # Rounds less likely than this are left off the end of a chart.
 _VISIBLE = 0.002
+_MOST_NAMED = 16
 # A smaller change would be shown as 0.0 points.
 _LEAST_CHANGE = 0.0005
 
@@ -126,7 +127,8 @@ def notes(setup: Setup, runs: Sequence[Result]) -> list[str]:
     said += [f"{name}'s {_INSTEAD[verb]}: {reason}" for (name, verb), reason in refused.items()]
     always = "GM intrusions, rerolls, movement and recoveries during a fight"
     left_out = dict.fromkeys(thing for run in runs for thing in run["left_out"])
-    shown = [*left_out][:20] + [f"{len(left_out) - 20} more"] * (len(left_out) > 20)
+    more = len(left_out) - _MOST_NAMED
+    shown = [*left_out][:_MOST_NAMED] + [f"{more} more"] * (more > 0)
     return [*dict.fromkeys(said), f"Not played: {'; '.join([always, *shown])}."]
 
 

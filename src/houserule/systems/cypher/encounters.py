@@ -62,10 +62,12 @@ def left_out(play: Play, foes: Sequence[Npc]) -> list[str]:
         unused = _unused(pc)
         if pc.track() == "dead":
             things.append(f"{pc.name}, who is dead")
+        elif pc.down:
+            things.append(f"{pc.name}, who is down already and counts as such")
         elif unused:
             things.append(f"{pc.name}'s {listing(unused)}")
-    powers = dict.fromkeys(power for foe in foes for power in (*foe.abilities, *foe.modifications))
-    things += [f"a foe's {quoted(power)}" for power in powers]
+    things += dict.fromkeys(f"a foe's {quoted(power)}" for foe in foes for power in foe.abilities)
+    things += dict.fromkeys(f"any powers in {foe.creature}'s stat block" for foe in foes if foe.creature)
     allies = (npc for npc in play.sheets(NpcSheet) if npc.base.side == "ally" and not npc.down)
     return things + [f"the ally {npc.name}" for npc in allies]
 
@@ -74,12 +76,12 @@ def _unused(pc: PcSheet) -> list[str]:
     """Abilities with no effect on record, those to pay for that are not in the tactic, and devices."""
     tactic, on_record = tactic_of(pc), pc.play.book.abilities
     chosen = {word(tactic.weapon), word(tactic.ability)}
-    abilities = [
-        known.name
-        for known in pc.base.abilities
-        if word(known.name) not in on_record
-        or (word(known.name) not in chosen and (known.cost or known.name in attack_abilities(pc)))
-    ]
+    abilities = []
+    for known in pc.base.abilities:
+        if word(known.name) not in on_record:
+            abilities.append(known.name)
+        elif word(known.name) not in chosen and (known.cost or known.name in attack_abilities(pc)):
+            abilities.append(f"{known.name} (until `tactic` names it)")
     perks = [name for name in pc.base.perks if word(name) not in pc.play.book.perks]
     items = [i.name for i in pc.base.items.values() if i.kind in _USED_UP and word(i.name) not in chosen]
     return abilities + perks + items

@@ -6,6 +6,7 @@ import pytest
 from web.tables import Served
 
 from houserule.engine import syntax
+from houserule.engine.command import fields
 from houserule.table.table import Table
 from houserule.web import api, guard
 from houserule.web.app import PAGES
@@ -79,6 +80,11 @@ def test_a_player_reaches_only_their_own_routes(served):
     assert served.http.get(f"{link}/builder?name=Ivo").status_code == 422
 
 
+def typed(kind, keys):
+    known = {key: field for key, field in fields(kind).items() if field.about.form != "duration"}
+    return {key: known[key].read(text) if key in known else text for key, text in keys.items()}
+
+
 def test_a_player_has_no_gm_verb_and_acts_for_nobody_else(served):
     served.play("rules +shwa +cypher-for-skill")
     before, verbs = served.latest, served.gm.table.verbs
@@ -89,7 +95,7 @@ def test_a_player_has_no_gm_verb_and_acts_for_nobody_else(served):
         keys |= {"name": "Ivo"} if kind.access == "owner" else {}
         sentence = "You can act only for Mara." if kind.access == "owner" else f"Only the GM can use {verb}."
         for answer in (
-            served.api("POST", f"verbs/{verb}", "Mara", json=keys),
+            served.api("POST", f"verbs/{verb}", "Mara", json=typed(kind, keys)),
             served.api("POST", "commands", "Mara", json={"line": syntax.write(verb, (), keys)}),
             served.http.post(f"{served.link('Mara')}do/{verb}", json=keys),
         ):

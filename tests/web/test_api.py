@@ -15,9 +15,16 @@ from houserule.web.openapi import ANSWER
 def test_a_line_and_its_keys_do_the_same(served):
     by_line = served.api("POST", "commands", json={"line": 'attack Mara "Raider 1" effort=1 dice=9'}).json()
     served.play("undo")
-    keys = {"name": "Mara", "foe": "Raider 1", "effort": 1, "dice": [9], "retry": False, "cost": None}
+    keys = {"name": "Mara", "foe": "Raider 1", "effort": 1, "dice": [9], "retry": False}
     assert served.api("POST", "verbs/attack", "Mara", json=keys).json()["result"] == by_line["result"]
     assert by_line["result"]["damage"] == 3
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"name": False}, {"amount": "2"}, {"amount": [2]}, {"amount": None}, {"arc": ""}, {"stray": []}]
+)
+def test_a_value_that_the_schema_forbids_is_refused(served, wrong):
+    assert served.api("POST", "verbs/award", json={"name": "Mara", "amount": 2} | wrong).status_code == 400
 
 
 def test_a_value_cannot_become_another_key(served):
@@ -125,7 +132,11 @@ def test_any_keys_get_an_answer_or_a_refusal_that_changes_nothing(served):
     def check(data):
         verb = data.draw(st.sampled_from(sorted(verbs)))
         known = fields(verbs[verb])
-        keys = {key: data.draw(names) for key, field in known.items() if field.required}
+        keys = {
+            key: data.draw(names if field.type is str else st.integers(0, 9))
+            for key, field in known.items()
+            if field.required
+        }
         keys |= data.draw(
             st.dictionaries(st.sampled_from([*known, "é", ""]), one | st.lists(one), max_size=3)
         )

@@ -70,6 +70,20 @@ def test_a_refusal_names_its_field(served, form, keys, key):
     assert served.http.post(f"{served.link()}do/{form}", json=keys).json()["key"] == key
 
 
+def test_a_recovery_can_be_divided_between_pools(served):
+    served.play("set Mara might=5 speed=5 intellect=4")
+    keys = {
+        "name": "Mara",
+        "dice": "4",
+        "to": "intellect",
+        "to:might": "2",
+        "to:speed": "3",
+        "to:intellect": "",
+    }
+    served.http.post(served.link("Mara") + "do/recover", json=keys)
+    assert [served.sheet("Mara")[stat] for stat in ("might", "speed", "intellect")] == [7, 8, 5]
+
+
 def test_a_rule_that_fails_on_a_sheet_leaves_the_screens_up(served):
     text = 'format = 1\nid = "odd"\nsummary = "x"\n[[meter]]\nname = "odd"\nvalue = "10 / (xp - 9)"'
     assert served.http.post(served.link() + "rules/save", json={"text": text}).status_code == 200

@@ -1,6 +1,7 @@
 """The JSON API: the same commands, for programs."""
 
 import json
+from types import GenericAlias
 from typing import Annotated
 
 import msgspec
@@ -8,20 +9,22 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import JSONResponse, Response
 
 from houserule.engine import syntax
+from houserule.engine.command import Command
 from houserule.table.exchange import bring_in
 from houserule.table.reply import Reply
 from houserule.web import live, openapi
 from houserule.web.access import Bearing, BearingGm, RequestId, Upload
 from houserule.web.campaigns import download
 from houserule.web.drawing import Sight
-from houserule.web.forms import line_for
-from houserule.web.guard import read_json
-from houserule.web.openapi import ANSWER, LINE, REFUSALS, body, gives
+from houserule.web.forms import fields_for, line_for
+from houserule.web.guard import Denied, read_json
+from houserule.web.openapi import ANSWER, LINE, REFUSALS, body, gives, json_type
+from houserule.words import quoted
 
 router = APIRouter(responses=REFUSALS)
 
 Scalar = str | bool | int | float
-Values = dict[str, Scalar | list[Scalar] | None]
+Values = dict[str, Scalar | list[Scalar]]
 
 
 class Line(msgspec.Struct, forbid_unknown_fields=True):
@@ -50,7 +53,26 @@ def play_line(seat: Bearing, sent: Annotated[Line, Depends(_line)], request: Req
 def play_verb(
     seat: Bearing, verb: str, values: Annotated[Values, Depends(_values)], request: RequestId = ""
 ) -> JSONResponse:
-    return _answered(seat.play(line_for(syntax.find_verb(verb, seat.table.verbs), values), request))
+    kind = syntax.find_verb(verb, seat.table.verbs)
+    _check_types(kind, values, Sight(seat))
+    return _answered(seat.play(line_for(kind, values), request))
+
+
+def _check_types(kind: type[Command], values: Values, sight: Sight) -> None:
+    """A line is only text, so it would take `false` for a name, and pass over any key that is empty."""
+    known = fields_for(kind, sight)
+    for key, value in values.items():
+        if value == [] or any(
+            not str(one).strip() for one in (value if isinstance(value, list) else [value])
+        ):
+            raise Denied(400, f"{quoted(key)} is empty; leave it out.")
+        if field := known.get(key):
+            try:
+                msgspec.convert(
+                    value, GenericAlias(list, json_type(field)) if field.many else json_type(field)
+                )
+            except msgspec.ValidationError as error:
+                raise Denied(400, f"{key} is the wrong type: {error}.")
 
 
 @router.get("/table", responses=gives({"type": "object", "required": ["system", "characters", "calls"]}))
@@ -79,10 +101,13 @@ def import_file(
     seat: BearingGm,
     data: Upload,
     filename: Annotated[str, Query(description="Only a label for the log and for messages.")] = "",
+    replace: Annotated[
+        bool, Query(description="A character takes the place of one with their name.")
+    ] = False,
     request: RequestId = "",
 ) -> JSONResponse:
     """Import the file that is the body. For the GM only."""
-    return _answered(seat.announced(bring_in(seat.table, filename, data, seat.viewer, request)))
+    return _answered(seat.announced(bring_in(seat.table, filename, data, seat.viewer, request, replace)))
 
 
 @router.get("/export/{what}", response_class=Response, responses=gives({}, "*/*"))

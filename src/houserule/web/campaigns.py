@@ -53,8 +53,10 @@ def open_saved(seat: Gm, host: Hosting, keys: Keys) -> JSONResponse:
 
 
 @router.post("/import")
-def upload(seat: Gm, data: Upload, filename: str = "", request: RequestId = "") -> JSONResponse:
-    return said(seat.announced(bring_in(seat.table, filename, data, seat.viewer, request)))
+def upload(
+    seat: Gm, data: Upload, filename: str = "", replace: bool = False, request: RequestId = ""
+) -> JSONResponse:
+    return said(seat.announced(bring_in(seat.table, filename, data, seat.viewer, request, replace)))
 
 
 @router.get("/export/{what}")

@@ -12,6 +12,7 @@ from houserule.systems.two_d10.characters import difficulties
 from houserule.web.drawing import Sight, View, label
 
 _USUAL_DIFFICULTIES = range(11)
+_SWEEPS = ("foes", "level", "bestiary")
 _DURATIONS = ("1m", "10m", "1h", "10h", "1d")
 
 
@@ -43,6 +44,10 @@ def choices_for(field: Field, sight: Sight, owner: View) -> Choices:
         return _named(field, sight, owner)
     if field.about.form == "duration":
         return _names(_DURATIONS, open=True)
+    if field.key == "over":
+        return _names(_SWEEPS, open=True)
+    if field.key == "choice":
+        return _names([*STATS, *owner.get("skills", ()), *owner.get("perks_on_offer", ())], open=True)
     if field.type is int:
         if field.key in ("effort", "damage_effort") and "effort" in owner and field.default == 0:
             return words(range(owner["effort"] + 1))

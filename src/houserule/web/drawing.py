@@ -1,7 +1,7 @@
 """Filling templates from what one viewer may see."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -18,6 +18,9 @@ from houserule.web.room import Seat
 View = dict[str, Any]
 
 LOG_LENGTH = 40
+# Every screen is drawn anew at each roll, mostly from the same words as before.
+_MOST_CACHED = 4_096
+_DICT_METHODS = frozenset(dir(dict))
 _CAPITALS = {
     "xp": "XP",
     "ap": "AP",
@@ -30,6 +33,7 @@ _CAPITALS = {
 }
 
 
+@lru_cache(maxsize=_MOST_CACHED)
 def label(name: object) -> str:
     """A key or a fixed word as a person would write it: `might_max` is `Might max`."""
     words = [_CAPITALS.get(word, word) for word in str(name).replace("_", " ").replace("-", " ").split()]
@@ -40,6 +44,7 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+@lru_cache(maxsize=_MOST_CACHED)
 def _prose(text: str) -> Markup:
     """Sentences mark what can be typed with backticks."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
@@ -55,7 +60,18 @@ def _plain(value: object) -> str:
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
-TEMPLATES = jinja2.Environment(
+_encoded = lru_cache(maxsize=_MOST_CACHED)(urlencode)
+
+
+class _Environment(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Views are dicts, and Jinja reaches a key only after failing to find an attribute, which is slow."""
+        if type(obj) is dict and attribute in obj and attribute not in _DICT_METHODS:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+TEMPLATES = _Environment(
     loader=jinja2.PackageLoader("houserule.web"),
     autoescape=True,
     auto_reload=False,
@@ -68,7 +84,7 @@ TEMPLATES.filters |= {
     "plain": _plain,
     "prose": _prose,
     "percent": percent,
-    "query": urlencode,
+    "query": lambda keys: _encoded(tuple(keys.items())),
     "working": lambda parts: working(Part(**part) for part in parts),
 }
 

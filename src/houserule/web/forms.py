@@ -20,6 +20,8 @@ _LABELS = {
     "name": "Who",
     "dice": "Real dice",
     "damage_effort": "Effort for damage",
+    "changes": "Other changes",
+    "over": "What to vary",
     "formula": "Dice",
     "roll": "Roll anyway",
     "text": "In words",
@@ -68,7 +70,7 @@ def resolve(name: str, verbs: syntax.Verbs) -> tuple[type[Command], Layout]:
 
 def line_for(kind: type[Command], keys: Mapping[str, object]) -> str:
     """The line that someone would have typed, which is how the log shows it."""
-    given = {key: value for key, value in keys.items() if value is not None and str(value).strip()}
+    given = {key: value for key, value in keys.items() if str(value).strip()}
     names = []
     for key in kind.positional:
         if not isinstance(given.get(key), str) or fields(kind)[key].about.form == "line":
@@ -188,6 +190,8 @@ def _control(
         widget = "number" if field.type is int and not many and field.about.low >= 0 else "text"
     new_name = field.key == "name" and field.about.form == "name"
     text = "Name" if new_name else _LABELS.get(field.key, label(field.key))
+    if field.key == "to" and field.about.names == "stat":
+        text = "Pools to fill first"
     party = [pc["name"] for pc in sight.pcs] if several and field.key == "name" else []
     return Control(field.key, text, field.about.help, widget, options, chosen, field.required, current, party)
 

@@ -78,9 +78,14 @@ def _keys(kind: type[Command], sight: Sight) -> Schema:
     }
 
 
+def json_type(field: Field) -> type:
+    """Of one value, where the key takes a list."""
+    return str if field.about.form == "duration" else field.type
+
+
 def _value(field: Field) -> Schema:
     about = field.about
-    one: Schema = {"type": "string" if about.form == "duration" else _TYPES[field.type]}
+    one: Schema = {"type": _TYPES[json_type(field)]}
     if field.choices:
         one["enum"] = list(field.choices)
     elif one["type"] in ("integer", "number"):

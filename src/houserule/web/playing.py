@@ -52,7 +52,7 @@ def do(seat: Seated, name: str, keys: Keys, request: RequestId = "") -> JSONResp
 def odds(seat: Seated, name: str, keys: Keys) -> JSONResponse:
     kind, _ = resolve(name, seat.table.verbs)
     try:
-        reply = seat.table.play(f"odds {line_for(kind, keys | {'dice': ''})}", seat.viewer)
+        reply = seat.table.play(f"odds {line_for(kind, _as_meant(kind, keys) | {'dice': ''})}", seat.viewer)
     except Refusal as refusal:
         return JSONResponse({"html": draw("odds.html", Sight(seat), objection=str(refusal))})
     return JSONResponse({"html": draw("odds.html", Sight(seat), odds=reply.result)})
@@ -66,12 +66,18 @@ def line(seat: Seated, keys: Keys, request: RequestId = "") -> JSONResponse:
         raise Misfilled(refusal, "line")
 
 
-def _as_meant(kind: type[Command], keys: dict[str, str]) -> dict[str, str]:
-    """In a field of their own, faces may have spaces between them, and a creature needs no other name."""
+def _as_meant(kind: type[Command], filled: dict[str, str]) -> dict[str, str]:
+    """A form's fields as keys, where a form is easier to fill than a line is to type."""
+    keys = {key: text for key, text in filled.items() if ":" not in key}
+    for field, text in reversed(filled.items()):
+        # A field named `to:might` is the entry `might:N` of the list `to`.
+        key, _, entry = field.partition(":")
+        if entry and text.strip():
+            keys[key] = f"{entry}:{text.strip()},{keys.get(key, '')}".rstrip(",")
     if "dice" in keys:
-        keys = keys | {"dice": ",".join(keys["dice"].replace(",", " ").split())}
+        keys["dice"] = ",".join(keys["dice"].replace(",", " ").split())
     if kind.verb == "npc" and not keys.get("name", "").strip():
-        keys = keys | {"name": keys.get("from", "")}
+        keys["name"] = keys.get("from", "")
     return keys
 
 

@@ -3,12 +3,13 @@
 import asyncio
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from houserule.campaign.views import Viewer
+from houserule.refusal import Refusal
 from houserule.table.lab import LabCommand, prepare
 from houserule.table.reply import Reply, reply
 from houserule.table.table import Table
@@ -91,7 +92,9 @@ class Seat(NamedTuple):
         return self.announced(self.table.play(line, self.viewer, request))
 
     def announced(self, answer: Reply) -> Reply:
-        self.room.notice()
+        # The command is played, so it must not look refused. The next look at the file wakes the screens.
+        with suppress(Refusal):
+            self.room.notice()
         return answer
 
 

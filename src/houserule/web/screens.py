@@ -25,7 +25,7 @@ TEMPLATES.filters["call_details"] = call_details
 # Verbs that have a page of their own, or that wrap another command.
 _NO_FORM = (
     *("call", "answer", "dismiss", "odds", "rules", "show", "log", "help", "search", "read", "buy", "sell"),
-    *("build", "choose", "simulate", "compare", "sweep", "advise"),
+    *("build", "choose", "simulate", "compare", "sweep", "advise", "undo", "redo"),
 )
 
 

@@ -168,7 +168,7 @@ document.addEventListener("submit", (event) => {
   const { place, stat } = statMemory(form);
   if (place && stat) localStorage.setItem(place, stat);
   const file = $("[type=file]", form)?.files[0];
-  if (file) act(form, `${path}?${new URLSearchParams({ filename: file.name })}`, file);
+  if (file) act(form, `${path}?${new URLSearchParams({ ...keysOf(form), filename: file.name })}`, file);
   else if ("raw" in form.dataset) act(form, path, $("textarea", form).value);
   else act(form, path, JSON.stringify(keysOf(form, event.submitter)));
 });

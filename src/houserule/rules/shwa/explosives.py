@@ -12,9 +12,10 @@ from houserule.refusal import Refusal
 from houserule.systems.cypher.actions import Action, RollKeys
 from houserule.systems.cypher.damage import hurt
 from houserule.systems.cypher.defense import failed_defense
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.ranges import Ranges
 from houserule.systems.cypher.rolls import Verdict
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.sheets import PcSheet
 
 RULE = "explosives"
 Caught = Annotated[str, Key("who is caught: a character, or a list of them", names="character")]

@@ -13,8 +13,9 @@ from houserule.engine.play import Play
 from houserule.refusal import Refusal
 from houserule.systems.common.items import receive
 from houserule.systems.cypher.characters import Npc
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.roster import HEALTH_PER_LEVEL
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.sheets import PcSheet
 from houserule.words import choose, find, read_whole, unknown, word
 
 RULE = "shops"

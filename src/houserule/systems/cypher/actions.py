@@ -14,8 +14,9 @@ from houserule.rulebook.book import Source
 from houserule.rulebook.vocabulary import Scene
 from houserule.systems.cypher import costs
 from houserule.systems.cypher.characters import Known
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.rolls import POINTS_PER_STEP, SKILL_STEPS, Roll, Verdict, assemble
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet, ability_source
+from houserule.systems.cypher.sheets import PcSheet, ability_source
 from houserule.systems.cypher.skills import check_skill
 from houserule.words import choose, word
 
@@ -231,10 +232,17 @@ class Action:
         self.play.whisper(text, veiled if self.secret and roll.base is not None else text)
 
     def settle(
-        self, heading: str, roll: Roll, verdict: Verdict, foe: NpcSheet | None, effect: str | None
+        self,
+        heading: str,
+        roll: Roll,
+        verdict: Verdict,
+        foe: NpcSheet | None,
+        effect: str | None,
+        *,
+        react: bool = True,
     ) -> Result:
-        """Pay, tell the table, and let the rules react to the action's first roll."""
-        play, steps = self.play, self.consequences(roll, verdict, foe)
+        """Pay and tell the table. Unless the caller sees to it, the rules then `react` to the roll."""
+        play, steps = self.play, self.consequences(roll, verdict, foe) if react else []
         refunded = self.refunds(verdict)
         paid = f"The 20 refunds its cost of {self.full_cost}." if refunded else costs.pay(self.pc, self.costs)
         if play.narrating:

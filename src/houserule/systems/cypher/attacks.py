@@ -16,9 +16,10 @@ from houserule.engine.play import Play
 from houserule.refusal import Refusal
 from houserule.systems.cypher.actions import FUMBLE, Action, RollKeys
 from houserule.systems.cypher.characters import Known
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.ranges import Ranges
 from houserule.systems.cypher.rolls import Roll, Verdict
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.sheets import PcSheet
 from houserule.systems.cypher.weapons import UNARMED, is_ranged, skills_for
 from houserule.words import counted, word
 
@@ -224,17 +225,19 @@ class _Volley:
         action.declare(self.first, foe)
         verdicts = self._roll()
         dealt = [self._damage(verdict, place == 0, shots[place]) for place, verdict in enumerate(verdicts)]
-        steps = [step for verdict in verdicts[1:] for step in action.consequences(self.later, verdict, foe)]
-        result = action.settle(strike.heading(foe), self.first, verdicts[0], foe, strike.effect(verdicts[0]))
+        steps = self._consequences(verdicts)
+        effect = strike.effect(verdicts[0])
+        result = action.settle(strike.heading(foe), self.first, verdicts[0], foe, effect, react=False)
         if strike.play.narrating:
             self._tell(verdicts, dealt)
         moments.perform(strike.pc, steps)
         foe.wound(amount := sum(map(total, dealt)))
         hits = sum([count for count, verdict in zip(shots, verdicts, strict=True) if verdict.success])
         result.update(success=hits > 0, damage=amount, damage_parts=dealt[0], shots=shots, hits=hits)
+        result["intrusion"] |= strike.play.intrusion
         if len(shots) > 1:
             result["dice"] = [verdict.natural for verdict in verdicts]
-            result["intrusion"] |= FUMBLE in result["dice"] or strike.play.intrusion
+            result["intrusion"] |= FUMBLE in result["dice"]
         return result
 
     def _roll(self) -> list[Verdict]:
@@ -250,6 +253,15 @@ class _Volley:
             verdict = verdicts[needed[number]] = rolls[needed[number]].judge(natural)
             play.note_chance(action.pc, verdict.success, on_die=True, ago=len(needed) - number)
         return [verdict for verdict in verdicts if verdict]
+
+    def _consequences(self, verdicts: list[Verdict]) -> list[moments.Step]:
+        """In an order that ignores which roll came first, as the odds do."""
+        marked = [
+            (step.effect.order, step.mark(verdict.natural), step)
+            for place, verdict in enumerate(verdicts)
+            for step in self.action.consequences(self.later if place else self.first, verdict, self.foe)
+        ]
+        return [step for *_, step in sorted(marked, key=lambda entry: entry[:2])] if marked else []
 
     def _score(self, is_first: bool, shots: int, natural: int) -> Score:
         roll = self.first if is_first else self.later

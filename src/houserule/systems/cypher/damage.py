@@ -8,7 +8,8 @@ from houserule.engine.command import Key, Result, Rolling
 from houserule.engine.explain import Part, total, working
 from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.npcs import NpcSheet
+from houserule.systems.cypher.sheets import PcSheet
 
 DamagePool = Annotated[Stat, Key("the Pool that it hits first; Armor stops only Might damage")]
 

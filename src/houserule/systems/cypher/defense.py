@@ -10,8 +10,9 @@ from houserule.engine.play import Play
 from houserule.refusal import Refusal
 from houserule.systems.cypher.actions import Action, RollKeys
 from houserule.systems.cypher.damage import hurt
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.rolls import Roll, Verdict
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.sheets import PcSheet
 
 GROUP_SIZE, GROUP_BONUS = 5, 2
 Attacker = Annotated[str, Key("the NPC who attacks", names="npc")]

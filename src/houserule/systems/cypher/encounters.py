@@ -12,7 +12,8 @@ from houserule.engine.state import AnyState
 from houserule.refusal import Refusal
 from houserule.systems.cypher.characters import Npc
 from houserule.systems.cypher.fights import standing_foes
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.npcs import NpcSheet
+from houserule.systems.cypher.sheets import PcSheet
 from houserule.systems.cypher.tactics import attack_abilities, tactic_of
 from houserule.words import listing, quoted, unknown, word
 

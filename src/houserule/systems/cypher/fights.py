@@ -12,7 +12,8 @@ from houserule.engine.upkeep import pass_time, settle_everyone
 from houserule.refusal import Refusal
 from houserule.systems.common.calls import call_on
 from houserule.systems.cypher.actions import Action, RollKeys
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.npcs import NpcSheet
+from houserule.systems.cypher.sheets import PcSheet
 from houserule.words import counted
 
 

@@ -26,8 +26,9 @@ from houserule.systems.cypher.characters import Npc
 from houserule.systems.cypher.damage import hurt
 from houserule.systems.cypher.defense import Defend
 from houserule.systems.cypher.fights import Initiative
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.recovery import Recover
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.sheets import PcSheet
 from houserule.systems.cypher.tactics import tactic_of
 from houserule.systems.cypher.weapons import UNARMED
 from houserule.words import read_duration

@@ -11,8 +11,9 @@ from houserule.refusal import Refusal
 from houserule.rulebook.functions import show
 from houserule.systems.common.meters import set_meters
 from houserule.systems.cypher.characters import Npc, NpcRank, Pc, Side, each_stat
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.rolls import EFFORT_LIMIT
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.sheets import PcSheet
 from houserule.words import choose, listing, word
 
 DEFAULT_POOL, HEALTH_PER_LEVEL = 10, 3

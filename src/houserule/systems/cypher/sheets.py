@@ -1,4 +1,4 @@
-"""Cypher characters' values in force."""
+"""A Cypher PC's values in force."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,17 +8,16 @@ from msgspec.structs import replace
 
 from houserule import limits
 from houserule.content.records import HEFTS, STATS, Heft, Item, Rank, Stat
-from houserule.dice.notation import parse
-from houserule.engine import moments
 from houserule.engine.explain import Part
 from houserule.engine.hooks import RuleFailure, evaluate, failure
 from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
 from houserule.refusal import Refusal
 from houserule.rulebook.book import Source
-from houserule.systems.cypher.characters import Known, Npc, Pc
-from houserule.systems.cypher.views import npc_view, pc_view
-from houserule.systems.cypher.weapons import UNARMED, WEAPON_DAMAGE, class_for, is_ranged
+from houserule.systems.cypher.belongings import prepared
+from houserule.systems.cypher.characters import Known, Pc
+from houserule.systems.cypher.views import pc_view
+from houserule.systems.cypher.weapons import UNARMED, WEAPON_DAMAGE
 from houserule.words import counted, unknown, word
 
 TRACK = ("hale", "impaired", "debilitated", "dead")
@@ -27,21 +26,6 @@ RESTS = ("action", "10m", "1h", "10h")
 ARMOR: dict[Heft, int] = {"light": 1, "medium": 2, "heavy": 3}
 # Values of the sheet that effects can change as they change a meter.
 METERS = (*STATS, "xp", "steps")
-
-
-def _prepared(sheet: Sheet[Any], item: Item) -> Item:
-    if item.level is None and item.level_dice:
-        item = replace(item, level=max(1, sheet.play.roll(parse(item.level_dice))), level_dice="")
-        if item.identified:
-            sheet.say(f"{item.name} is level {item.level}.")
-    if item.kind == "weapon":
-        by_damage = class_for(item.damage) if item.damage is not None else "medium"
-        return replace(
-            item, heft=item.heft or by_damage, stat=item.stat or ("speed" if is_ranged(item) else "might")
-        )
-    if item.kind == "armor" and item.heft is None and item.armor is None:
-        return replace(item, heft="light")
-    return replace(item, form=item.form or "manifest") if item.kind == "cypher" else item
 
 
 class PcSheet(Sheet[Pc]):
@@ -254,7 +238,7 @@ class PcSheet(Sheet[Pc]):
         return (skill is not None and skill[1] == "practiced") or weapon.heft in self.practiced()
 
     def prepare(self, item: Item) -> Item:
-        item = _prepared(self, item)
+        item = prepared(self, item)
         if item.kind == "cypher":
             self.fire("chosen", option="cypher", chosen=item.plain_name, item=item)
         return item
@@ -314,58 +298,3 @@ class PcSheet(Sheet[Pc]):
 
 def ability_source(known: Known) -> Source:
     return Source("ability", word(known.name), known.name, 1, "", known.choices, known.included)
-
-
-class NpcSheet(Sheet[Npc]):
-    noun = "an NPC"
-    role = "foe"
-
-    @property
-    def down(self) -> bool:
-        return self.base.health == 0
-
-    @property
-    def printed_damage(self) -> int:
-        return self.base.level if self.base.damage is None else self.base.damage
-
-    @property
-    def weapon_class(self) -> Heft:
-        return self.base.weapon or class_for(self.printed_damage)
-
-    def attack_level(self) -> int:
-        return self.whole(
-            "foe_attack", self.base.level if self.base.attack_level is None else self.base.attack_level
-        )
-
-    def defense_level(self) -> int:
-        return self.whole(
-            "foe_defense", self.base.level if self.base.defense_level is None else self.base.defense_level
-        )
-
-    def damage(self, parts: list[Part] | None = None) -> int:
-        if parts is not None:
-            parts.append(Part("damage", self.printed_damage))
-        return self.whole("foe_damage", self.printed_damage, parts)
-
-    def armor(self) -> int:
-        return self.whole("foe_armor", self.base.armor)
-
-    def review(self) -> None:
-        """Let the rules warn of, or refuse, this stat block."""
-        moments.perform(self, moments.plan(self, self.acting.get("foe_set", ()), self.scene()))
-
-    def wound(self, amount: int) -> None:
-        if amount:
-            before = self.base.health
-            self.change(health=max(0, before - amount))
-            if self.play.narrating:
-                fell = f"{self.name} is down." if self.down else None
-                self.play.whisper(
-                    f"{self.name}: health {before} to {self.base.health}{', down' if fell else ''}.", fell
-                )
-
-    def prepare(self, item: Item) -> Item:
-        return _prepared(self, item)
-
-    def view(self, secrets: bool = True) -> dict[str, Any]:
-        return npc_view(self, secrets)

@@ -26,8 +26,9 @@ from houserule.systems.cypher import (
 from houserule.systems.cypher.characters import Npc, Pc
 from houserule.systems.cypher.facts import FACTS
 from houserule.systems.cypher.hooks import HOOKS
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.retracking import review
-from houserule.systems.cypher.sheets import METERS, NpcSheet, PcSheet
+from houserule.systems.cypher.sheets import METERS, PcSheet
 
 _SHEET_KEYS = {
     "flavor",

@@ -8,8 +8,9 @@ from houserule.engine.command import Command, Key, PcName, Result, Rolling
 from houserule.engine.play import Play
 from houserule.refusal import Refusal
 from houserule.systems.cypher.actions import Action, RollKeys
+from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.rolls import ASSET_LIMIT, POINTS_PER_STEP, SKILL_STEPS
-from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+from houserule.systems.cypher.sheets import PcSheet
 from houserule.words import counted
 
 Difficulty = Annotated[int | None, Key("the difficulty, before any easing", high=100)]

@@ -9,7 +9,8 @@ from houserule.systems.cypher.characters import Known
 from houserule.words import word
 
 if TYPE_CHECKING:
-    from houserule.systems.cypher.sheets import NpcSheet, PcSheet
+    from houserule.systems.cypher.npcs import NpcSheet
+    from houserule.systems.cypher.sheets import PcSheet
 
 
 def pc_view(pc: "PcSheet", secrets: bool) -> dict[str, Any]:

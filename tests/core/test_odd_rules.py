@@ -70,10 +70,8 @@ def switch_on_odd_rule(table, rng, size):
     hooks = LIBRARY.vocabulary(system).hooks
     for name in rng.sample(sorted(hooks), size):
         effect = odd_effect(rng, name, hooks[name])
-        after = [id for id in table.state.rules.on if id != "odd"]
-        text = tomli_w.dumps(RULE | {"system": system, "after": after, "effect": [*effects, effect]})
         with suppress(Refusal):
-            table.run(Switch(changes="+odd.toml", files={"odd.toml": text}), "rules +odd.toml")
+            switch_on(table, *effects, effect)
             effects.append(effect)
     return effects
 
@@ -96,3 +94,27 @@ def test_play_under_a_senseless_rule(start, seed):
         table_view(table.look())
         if "odd" in table.state.rules.on:
             table.play("rules -odd")
+
+
+def switch_on(table, *effects):
+    after = [id for id in table.state.rules.on if id != "odd"]
+    text = tomli_w.dumps(RULE | {"system": table.state.system, "after": after, "effect": effects})
+    table.run(Switch(changes="+odd.toml", files={"odd.toml": text}), "rules +odd.toml")
+
+
+@pytest.mark.parametrize(
+    ("system", "hook", "value"), [("cypher", "advance_steps", "[1, 2]"), ("2d10", "difficulties", "words")]
+)
+def test_a_list_or_table_of_the_wrong_things_is_refused_at_load(system, hook, value):
+    with closing(Table()) as table:
+        table.play(f"system {system}")
+        with pytest.raises(Refusal, match=r"effect\[1\].set"):
+            switch_on(table, {"on": hook, "set": value})
+
+
+def test_no_rule_raises_effort_past_what_a_roll_can_take():
+    """The lab and the odds try each level in turn."""
+    with closing(Table()) as table:
+        table.play("pc Mara")
+        switch_on(table, {"on": "effort", "at_least": "1000000 * 1000000"})
+        assert table.play("show Mara").result["effort"] <= 100

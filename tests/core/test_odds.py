@@ -144,3 +144,40 @@ def test_odds_over_grouped_faces_equal_odds_over_every_face(rules, seeds):
                 continue
             assert sum(every.values()) == 1
             assert consequences(table, line, "effects") == every
+
+
+OMENS = """
+format = 1
+id = "omens"
+summary = "Several faces each set off something else."
+meter = [{ name = "doom" }]
+effect = [
+    { on = "rolled", when = "roll.natural == 2", gain = "dazed" },
+    { on = "rolled", when = "roll.natural in [3, 4]", gain = "prone", lasts = "{roll.natural}m" },
+    { on = "rolled", when = "roll.natural in [5, 6]", roll = "d2", then = [{ damage = "die*roll.natural" }] },
+    { on = "rolled", when = "roll.natural in [13, 14]", meter = "doom", add = "roll.margin" },
+    { on = "rolled", when = "roll.natural in [15, 16]", meter = "doom", set = "roll.natural" },
+    { on = "defense_damage", add = "roll.natural % 2" },
+    { on = "attack_damage", add = "roll.natural % 2" },
+]
+"""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "task Mara stat=might difficulty=4 effort=1",
+        "task Mara stat=might",
+        "attack Mara Thug damage_effort=1",
+        "attack Mara Thug,Ogre damage_effort=1",
+        "attack Ivo Thug effort=1",
+        "defend Mara Ogre",
+    ],
+)
+def test_and_so_they_do_when_a_rule_reacts_to_single_faces(tmp_path, line):
+    (path := tmp_path / "omens.toml").write_text(OMENS, encoding="utf-8")
+    with closing(Table()) as table:
+        table.play(f'rules +fire-rate "+{path}"')
+        seat(table)
+        table.play("alter Ivo pistol fire_rate=2")
+        assert consequences(table, line, "effects") == consequences(table, line, "faces")

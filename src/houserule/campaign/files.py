@@ -1,6 +1,7 @@
 """Opening a campaign file in the newest format, and backing one up."""
 
 import stat
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -55,8 +56,9 @@ def back_up(path: Path, to: Path | None = None, label: str = "") -> Path:
             if not source.format():
                 raise Refusal(f"{path.name} is empty, so there is nothing to back up.")
             _copy(source, draft := Path(folder, to.name))
-            # The file holds the table's keys, so its copy must be as private.
-            draft.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
+            # It holds the links, so its copy is as private, on any drive that has permissions.
+            with suppress(PermissionError):
+                draft.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
             draft.replace(to)
     except OSError as error:
         raise Refusal(f"The backup cannot be written to {to}: {error.strerror}; choose another place.")

@@ -171,7 +171,11 @@ def test_nor_does_it_matter_in_the_middle_of_a_campaign(rules, shuffle, seeds):
             attempt(other, line)
         rules = switch_on_each(one, rules)
         switch_on_each(other, random.Random(shuffle).sample(rules, len(rules)))
-        assert table_view(one.look()) == table_view(other.look())
+        views = [table_view(table.look()) for table in (one, other)]
+        for sheet in (*views[0]["characters"], *views[1]["characters"]):
+            # A sheet lists them in the order in which they began.
+            sheet["conditions"].sort()
+        assert views[0] == views[1]
 
 
 def test_the_random_commands_are_mostly_played_and_reach_many_verbs():

@@ -32,6 +32,8 @@ class Key:
     # What it names, for completion: "pc", "npc", "character", "item", "skill", a section of the content...
     names: str = ""
     gm_only: bool = False
+    # It names a file or a machine, so it can be given only from this computer.
+    local_only: bool = False
 
 
 class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):

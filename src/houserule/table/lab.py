@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 # A front end sets this to be told the share of a run that is done.
 PROGRESS: ContextVar[Callable[[float], None] | None] = ContextVar("progress", default=None)
 
-_LOCAL_KEYS = ("report", "csv", "cores", "scheduler")
 _SEEDS = 1_000_000
 
 
@@ -49,10 +48,14 @@ class LabCommand(TableCommand, frozen=True, kw_only=True):
     targets: Annotated[Literal["random", "first"], Key("which standing PC a foe attacks")] = "random"
     day: Annotated[tuple[str, ...], Key("fights and the rests between, such as fight,10m,Ogre+Wolf")] = ()
     seed: Annotated[int | None, Key("the same seed gives the same figures", high=limits.STORED_NUMBER)] = None
-    report: Annotated[str, Key("write a page with charts to this .html file", names="file")] = ""
-    csv: Annotated[str, Key("write the figures to this .csv file", names="file")] = ""
-    cores: Annotated[int | None, Key("how many cores a sweep may use; all by default", low=1)] = None
-    scheduler: Annotated[str, Key("the address of a Dask scheduler to run on")] = ""
+    report: Annotated[
+        str, Key("write a page with charts to this .html file", names="file", local_only=True)
+    ] = ""
+    csv: Annotated[str, Key("write the figures to this .csv file", names="file", local_only=True)] = ""
+    cores: Annotated[
+        int | None, Key("how many cores a sweep may use; all by default", low=1, local_only=True)
+    ] = None
+    scheduler: Annotated[str, Key("the address of a Dask scheduler to run on", local_only=True)] = ""
 
     def study(self, look: Play, setup: "Setup", table: "Table", viewer: Viewer) -> "Study":
         raise NotImplementedError
@@ -60,10 +63,8 @@ class LabCommand(TableCommand, frozen=True, kw_only=True):
     def prepare(self, table: "Table", viewer: Viewer) -> "Study":
         from houserule.lab.plan import Setup
 
-        for key in self.extra:
-            raise unknown(f"key of {self.verb} named", key, fields(type(self)))
-        for key in _LOCAL_KEYS:
-            if getattr(self, key) and not viewer.local:
+        for key, field in fields(type(self)).items():
+            if field.about.local_only and getattr(self, key) and not viewer.local:
                 raise Refusal(f"{key}= works only in the terminal; leave it out here.")
         seeds = (self.seed, table.seed, random.randrange(_SEEDS))
         setup = Setup(

@@ -18,7 +18,7 @@ from houserule.content.starter import starter_set
 from houserule.dice.sources import Seeded
 from houserule.engine import syntax
 from houserule.engine.apply import apply
-from houserule.engine.command import Command
+from houserule.engine.command import Command, fields
 from houserule.engine.library import Ruleset
 from houserule.engine.play import Play
 from houserule.engine.state import AnyState
@@ -28,7 +28,7 @@ from houserule.systems.common.switching import Switch
 from houserule.table.files import read_text
 from houserule.table.reply import Reply, TableCommand, reply
 from houserule.table.verbs import verbs_of
-from houserule.words import word
+from houserule.words import unknown, word
 
 
 class Table:
@@ -69,7 +69,11 @@ class Table:
             for other in LIBRARY.systems:
                 if verb in verbs_of(other):
                     raise Refusal(f"{verb} belongs to the {other} system, and this campaign plays {system}.")
-        return syntax.parse(line, verbs_of(system))
+        command = syntax.parse(line, verbs_of(system))
+        # Rules add keys only to the engine's verbs, which check their own.
+        for key in command.extra if isinstance(command, TableCommand) else ():
+            raise unknown(f"key of {command.verb} named", key, fields(type(command)))
+        return command
 
     def play(self, line: str, viewer: Viewer = TERMINAL, request: str | None = None) -> Reply:
         """Play one line, or raise `Refusal`. A repeated `request` gets its first answer again."""

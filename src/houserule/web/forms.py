@@ -10,7 +10,6 @@ from houserule.engine.command import Command, Field, Key, fields, summary
 from houserule.refusal import Refusal
 from houserule.rulebook.schema import KeySpec, TraitSpec
 from houserule.systems.common.items import ItemKeys
-from houserule.table.lab import LabCommand
 from houserule.web.choices import Choices, Option, choices_for, words
 from houserule.web.drawing import Sight, View, label
 from houserule.web.layouts import LAYOUTS, Layout, layout_of
@@ -30,7 +29,6 @@ _LABELS = {
 }
 # Whoever answers a call chooses these.
 _THE_PLAYERS = ("dice", "effort", "ability", "give", "refuse")
-_NOT_HERE = ("report", "csv", "cores", "scheduler")
 _MOST_CHIPS = 30
 _TYPES = {"flag": bool, "number": int}
 
@@ -84,8 +82,7 @@ def fields_for(kind: type[Command], sight: Sight) -> dict[str, Field]:
     return {
         key: field
         for key, field in (fields(kind) | _added(kind, sight)).items()
-        if (sight.is_gm or not field.about.gm_only)
-        and not (issubclass(kind, LabCommand) and key in _NOT_HERE)
+        if (sight.is_gm or not field.about.gm_only) and not field.about.local_only
     }
 
 

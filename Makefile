@@ -27,7 +27,7 @@ docs: .venv/installed-dev
 	$(PYTHON) -m venv .venv
 
 .venv/installed: .venv/pyvenv.cfg pyproject.toml constraints.txt
-	$(INSTALL) --editable .
+	$(INSTALL) --editable ".[pdf]"
 	$(BIN)/python -m compileall -q src
 	touch $@
 

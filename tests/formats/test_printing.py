@@ -88,7 +88,7 @@ def test_pdf_takes_text_as_data(party, what):
 
 def test_pdf_without_its_extra_says_what_to_do(party, monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
-    with pytest.raises(Refusal, match=r"houserule\[pdf\]"):
+    with pytest.raises(Refusal, match=r'pip install "\.\[pdf\]"'):
         take_out(party, "handout", format="pdf")
 
 

@@ -69,7 +69,7 @@ def on_cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        raise Refusal('A scheduler needs Dask; install it with `pip install "houserule[cluster]"`.')
+        raise Refusal('A scheduler needs Dask; run `pip install ".[cluster]"` in the Houserule folder.')
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):

@@ -62,7 +62,7 @@ def to_pdf(page: Page, paper: Paper = "letter") -> bytes:
         import typst
     except ImportError:
         raise Refusal(
-            'PDF needs an extra: run pip install "houserule[pdf]", or print the HTML from a browser.'
+            'PDF needs an extra: run `pip install ".[pdf]"` in the Houserule folder, or print from a browser.'
         )
     inputs = {"page": msgspec.json.encode(page).decode(), "paper": "a4" if paper == "a4" else "us-letter"}
     pdf: bytes = typst.compile(_template("page.typ").encode(), sys_inputs=inputs)

@@ -83,6 +83,15 @@ def test_each_type_starts_with_its_gear(table, kind, weapons, cyphers, expensive
     assert kit == [weapons, cyphers, expensive, 2, 4]
 
 
+@pytest.mark.parametrize(("rules", "offered"), [("", False), ("+fire-rate", True)])
+def test_starting_gear_leaves_out_what_belongs_to_a_rule_that_is_off(table, rules, offered):
+    table.play(f"rules {rules}")
+    table.play("build Mara type=Warrior")
+    (weapons,) = (question for question in asked(table) if question.key == "weapons")
+    names = [option.name for option in weapons.options]
+    assert "Sword" in names and ("minigun" in names) == offered
+
+
 def test_gear_keeps_to_its_class_and_price():
     check("""
         > build Mara type=Speaker

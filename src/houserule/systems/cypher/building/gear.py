@@ -42,21 +42,19 @@ def _stock(content: Catalog) -> dict[str, list[Item]]:
 
 
 def on_offer(pc: PcSheet, debt: Owed) -> list[Item]:
-    items = _stock(pc.play.content)[debt.matter]
+    """Not what belongs to a rule that is off, such as a gun with a fire rate."""
+    traits = pc.play.book.traits.keys()
+    items = [item for item in _stock(pc.play.content)[debt.matter] if item.traits.keys() <= traits]
     if debt.matter == "weapons":
         return [item for item in items if item.heft in debt.options]
     return [item for item in items if cypher_allowed(pc, item)] if debt.matter == "cyphers" else items
 
 
 def useful(pc: PcSheet, debt: Owed) -> list[str]:
-    """Not what the PC has or is unpracticed with, what belongs to a rule that is off, or a spare suit."""
+    """Not what the PC has or is unpracticed with, or a spare suit."""
     carried = {item.plain_name for item in pc.base.items.values()}
     hefts = {"weapons": pc.practiced(), "armor": HEFTS}.get(debt.matter, (None,))
-    return [
-        item.name
-        for item in on_offer(pc, debt)
-        if item.name not in carried and item.heft in hefts and {*item.traits} <= {*pc.play.book.traits}
-    ]
+    return [item.name for item in on_offer(pc, debt) if item.name not in carried and item.heft in hefts]
 
 
 def take(pc: PcSheet, debt: Owed, name: str) -> None:

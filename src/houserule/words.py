@@ -122,6 +122,10 @@ def read_number(key: str, text: str, low: float = 0, high: float = limits.NUMBER
     return number
 
 
+def is_signed(text: str) -> bool:
+    return text.lstrip().startswith(("+", "-", "−"))
+
+
 def read_whole(key: str, text: str, low: float = 0, high: float = limits.NUMBER) -> int:
     number = read_number(key, text, low, high)
     if not isinstance(number, int):

@@ -49,6 +49,8 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     of_rules: ClassVar[tuple[str, ...]] = ()
     # The command checks `extra` itself. Otherwise it holds only keys that rule files declare.
     open_keys: ClassVar[bool] = False
+    # A number with a sign is a difference. It arrives in `extra`, for the command to work out.
+    shifts: ClassVar[bool] = False
     # The GM can `call` for it.
     can_be_called: ClassVar[bool] = False
     # Its rolls stay open to a reroll.
@@ -90,6 +92,11 @@ class Field:
     required: bool
     default: Any
     about: Key
+
+    @property
+    def is_amount(self) -> bool:
+        """A figure that is never below 0."""
+        return (self.type in (int, float) or self.about.form == "dice") and self.about.low >= 0
 
     def read(self, text: str) -> Any:
         return tuple(map(self._read_one, read_list(text))) if self.many else self._read_one(text)

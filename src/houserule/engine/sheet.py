@@ -195,6 +195,11 @@ class Sheet(Generic[C]):
             name, read(self.play, meter.rule, meter.start, self.scene()) or 0 if value is None else value
         )
 
+    def meter_min(self, name: str) -> float:
+        meter = self.play.book.meters[name]
+        low: float = read(self.play, meter.rule, meter.low, self.scene()) or 0
+        return low
+
     def meter_max(self, name: str) -> float:
         meter = self.play.book.meters.get(name)
         if meter is None or meter.high is None:
@@ -226,9 +231,8 @@ class Sheet(Generic[C]):
         self.set_meter(name, self.meter(name) - amount)
 
     def _within(self, name: str, value: float) -> float:
-        meter = self.play.book.meters[name]
-        low: float = read(self.play, meter.rule, meter.low, self.scene()) or 0
-        return max(low, min(value, self.meter_max(name) if meter.high else limits.STORED_NUMBER))
+        high = self.meter_max(name) if self.play.book.meters[name].high else limits.STORED_NUMBER
+        return max(self.meter_min(name), min(value, high))
 
     def restart(self, timer: str) -> None:
         self.change(timers=self.base.timers | {timer: self.play.table.clock})

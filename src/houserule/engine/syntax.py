@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from houserule import limits
 from houserule.engine.command import Command, fields, usage
 from houserule.refusal import Refusal
-from houserule.words import key_word, quoted, unknown, word
+from houserule.words import is_signed, key_word, quoted, unknown, word
 
 Verbs = Mapping[str, type[Command]]
 
@@ -78,7 +78,7 @@ def build(kind: type[Command], keys: Mapping[str, str]) -> Command:
     for key, text in keys.items():
         if not text.strip():
             continue
-        if key in known:
+        if key in known and not (kind.shifts and known[key].is_amount and is_signed(text)):
             values[known[key].attribute] = known[key].read(text)
         else:
             extra[key] = text.strip()

@@ -1,5 +1,6 @@
 """Verbs that move and change items."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from houserule.content.records import Item
@@ -7,8 +8,17 @@ from houserule.engine.command import Command, ItemName, Key, Result, Rolling, So
 from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
 from houserule.refusal import Refusal
-from houserule.systems.common.items import ItemKeys, declared_traits, receive, take, wear, worn_if_first
-from houserule.words import listing, nearest
+from houserule.systems.common.items import (
+    ITEM_KEYS,
+    ItemKeys,
+    declared_traits,
+    receive,
+    take,
+    wear,
+    worn_if_first,
+)
+from houserule.systems.common.shifts import shifted
+from houserule.words import listing, nearest, tidy
 
 Quantity = Annotated[int | None, Key("how many; all of them by default", low=1)]
 
@@ -79,12 +89,13 @@ class Give(ItemKeys, frozen=True, kw_only=True):
 
 
 class Alter(ItemKeys, frozen=True, kw_only=True):
-    """Change any key of an item that a character has."""
+    """Change any key of an item that a character has. With a sign, quantity=+5 adds to it."""
 
     verb = "alter"
     topic = "Items"
     example = "alter Mara axe damage=5"
     positional = ("name", "item")
+    shifts = True
 
     name: Someone
     item: ItemName
@@ -92,11 +103,23 @@ class Alter(ItemKeys, frozen=True, kw_only=True):
     def run(self, play: Play) -> Result:
         sheet = play.find(self.name, Sheet)
         id, item = sheet.find_item(self.item)
-        sheet.change(items=sheet.base.items | {id: sheet.prepare(self.applied_to(item, play.rules))})
+        altered = shifted(self, partial(_figure, sheet, item)).applied_to(item, play.rules)
+        sheet.change(items=sheet.base.items | {id: sheet.prepare(altered)})
         if self.worn:
             wear(sheet, id)
         play.whisper(f"{sheet.name}'s {item.name} is altered.")
         return {"item": item.name}
+
+
+def _figure(sheet: Sheet[Any], item: Item, key: str) -> float | None:
+    if key in ITEM_KEYS:
+        if not isinstance(value := getattr(item, key), int | float):
+            raise Refusal(f"{item.name} has no {key} of its own to add to; give the whole figure, unsigned.")
+        return value
+    spec = declared_traits(sheet.play.rules).get(key, ("", None))[1]
+    if spec is None or spec.type != "number" or spec.min < 0:
+        return None
+    return tidy(float(sheet.trait(item, key) if key in sheet.play.book.traits else item.traits.get(key, 0)))
 
 
 class Drop(Command, frozen=True, kw_only=True):

@@ -9,6 +9,11 @@ from houserule.refusal import Refusal
 from houserule.words import read_number
 
 
+def meter_to_shift(sheet: Sheet[Any], name: str) -> float | None:
+    """A meter's value, unless it can go below 0, so that a sign is part of what it is set to."""
+    return sheet.meter(name) if sheet.has_meter(name) and sheet.meter_min(name) >= 0 else None
+
+
 def set_meters(sheet: Sheet[Any], command: Command) -> None:
     """The keys of `pc` and `set` that are the meters of rules."""
     meters = {

@@ -1,6 +1,7 @@
 """Putting characters on the table, and the GM's override of any value."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 from houserule import limits
 from houserule.content.records import STATS, Creature, Heft, Stat
@@ -9,7 +10,8 @@ from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
 from houserule.refusal import Refusal
 from houserule.rulebook.functions import show
-from houserule.systems.common.meters import set_meters
+from houserule.systems.common.meters import meter_to_shift, set_meters
+from houserule.systems.common.shifts import shifted
 from houserule.systems.cypher.characters import Npc, NpcRank, Pc, Side, each_stat
 from houserule.systems.cypher.npcs import NpcSheet
 from houserule.systems.cypher.rolls import EFFORT_LIMIT
@@ -166,7 +168,7 @@ _NPC_KEYS = (*_FIGURES, "rank", "abilities", "side", "hidden")
 class Set(SheetKeys, frozen=True, kw_only=True):
     """The GM's override of any value on a sheet, the meters of rules too.
 
-    might=3 sets the points and might_max the maximum.
+    might=3 sets the points and might_max the maximum. With a sign, xp=+2 adds and might=-3 takes away.
     Conditions follow as after spending, not as after damage.
     """
 
@@ -174,6 +176,7 @@ class Set(SheetKeys, frozen=True, kw_only=True):
     topic = "Characters"
     example = "set Mara might=3 xp=2"
     positional = ("name",)
+    shifts = True
 
     name: Someone
     track: Annotated[str | None, Key("a PC's step on the damage track")] = None
@@ -192,6 +195,9 @@ class Set(SheetKeys, frozen=True, kw_only=True):
 
     def run(self, play: Play) -> Result:
         sheet = play.find(self.name, Sheet)
+        return shifted(self, partial(_stored, sheet))._override(sheet)
+
+    def _override(self, sheet: Sheet[Any]) -> Result:
         given = stated(self, *(key for key in fields(Set) if key not in ("name", "dice")))
         if not (given or self.extra):
             raise Refusal("Say what to set, as in `set Mara might=3`.")
@@ -211,12 +217,13 @@ class Set(SheetKeys, frozen=True, kw_only=True):
             set_meters(sheet, self)
             sheet.change(**given)
             health, full = sheet.base.health, sheet.base.health_max
-            sheet.change(health_max=max(health, full)) if self.health_max is None else sheet.change(
-                health=min(health, full)
-            )
+            if self.health_max is None:
+                sheet.change(health_max=max(health, full))
+            else:
+                sheet.change(health=min(health, full))
             sheet.review()
         if revealed:
-            play.say(f"Enter {sheet.name}.")
+            sheet.play.say(f"Enter {sheet.name}.")
         return {"name": sheet.name}
 
     def _set_pc(self, pc: PcSheet) -> None:
@@ -245,6 +252,22 @@ class Set(SheetKeys, frozen=True, kw_only=True):
             pc.change(steps=max(0, direct))
             if pc.track() != word(self.track):
                 raise Refusal(f"Empty Pools or a condition keep {pc.name} {pc.track()}; change those too.")
+
+
+def _stored(sheet: Sheet[Any], key: str) -> float | None:
+    """What `set` would replace: the base value, before any rule or gear."""
+    if key not in fields(Set):
+        return meter_to_shift(sheet, key) if isinstance(sheet, PcSheet) else None
+    stat, _, part = key.partition("_")
+    if isinstance(sheet, PcSheet) and stat in STATS:
+        return {"": sheet.base.points, "max": sheet.base.maximum, "edge": sheet.base.edge}[part][stat]
+    if not hasattr(sheet.base, key):
+        raise Refusal(f"{sheet.name} is {sheet.noun}, and has no {key} to set.")
+    value = getattr(sheet.base, key)
+    if value is None:
+        # An NPC's figure that was never given follows its level.
+        value = getattr(sheet, key)()
+    return len(value) if isinstance(value, tuple) else int(value)
 
 
 COMMANDS = (AddPc, AddNpc, Set)

@@ -1,12 +1,14 @@
 """Putting 2d10 characters on the table, and changing their sheets."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from houserule import limits
 from houserule.engine.command import Command, Key, NewName, PcName, Result, Rolling
 from houserule.engine.play import Play
 from houserule.refusal import Refusal
-from houserule.systems.common.meters import set_meters
+from houserule.systems.common.meters import meter_to_shift, set_meters
+from houserule.systems.common.shifts import shifted
 from houserule.systems.two_d10.characters import Pc, PcSheet, stat_range
 from houserule.words import find
 
@@ -44,7 +46,7 @@ class AddPc(Rolling, frozen=True, kw_only=True):
 
 
 class Set(Command, frozen=True, kw_only=True):
-    """Set a meter that a rule adds to the sheet."""
+    """Set a meter that a rule adds to the sheet. With a sign, heat=+1 adds to it."""
 
     verb = "set"
     topic = "Characters"
@@ -60,7 +62,7 @@ class Set(Command, frozen=True, kw_only=True):
             raise Refusal(
                 "Say which meter to set. Stats and skills have their own verbs, `stat` and `skill`."
             )
-        set_meters(pc, self)
+        set_meters(pc, shifted(self, partial(meter_to_shift, pc)))
         return {"name": pc.name}
 
 

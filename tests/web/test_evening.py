@@ -124,7 +124,8 @@ def test_a_secret_roll_an_intrusion_and_an_advance(served, party):
 
     mara.press("Character")
     mara.open("Advance")
-    mara.pick("Step", "Effort")
+    mara.press("Effort")
+    expect(mara.dialog.locator("header")).to_contain_text("Mara · effort")
     mara.send("Advance")
     assert served.sheet("Mara")["effort"] == 3
 
@@ -180,6 +181,40 @@ def test_a_first_campaign_with_a_built_pc_an_import_and_the_lab(empty, screen):
     gm.press("Simulate")
     expect(gm(".headline")).to_contain_text("win", timeout=60_000)
     assert gm(".chart").first.evaluate("chart => chart.decode().then(() => chart.naturalWidth)") > 0
+    with gm.page.expect_download() as saved:
+        gm.page.get_by_role("link", name="Save this as a page").click()
+    assert gm(".headline").inner_text() in saved.value.path().read_text(encoding="utf-8")
+
+
+def test_a_volley_loot_a_rest_and_a_perk_under_the_shwa(served, screen):
+    served.play(
+        "rules +shwa", 'give Wren "submachine gun"', 'give Wren "10mm round" quantity=9', "award Wren 1"
+    )
+    gm, wren = screen(served.link()), screen(served.link("Wren"), True)
+    wren.open("Submachine gun")
+    wren.pick("Foe", "Raider boss")
+    wren.page.get_by_text("Situations and skills").tap()
+    wren.press("Mid")
+    expect(wren(".odds .chance")).to_contain_text("Any hit")
+    expect(wren(".odds")).to_contain_text("Needs18")
+    wren.roll("3 18 18 4 5")
+    expect(wren.dialog.get_by_role("heading")).to_have_text("2 of 5 shots hit")
+    wren.send("Done")
+
+    gm(f"#pc-{served.id('Wren')} .might").click()
+    gm.type("Caps", "+40")
+    gm.send("Set")
+    gm.open("Rest")
+    gm.press("8h")
+    gm.send("Rest")
+    expect(wren("#calls")).to_contain_text("Time to recover")
+
+    wren.press("Character")
+    wren.open("Advance")
+    wren.press("Perk")
+    wren.dialog.get_by_role("radio", name="Pack Mule Carries 25 more pounds").check()
+    wren.send("Advance")
+    assert [served.sheet("Wren")[key] for key in ("caps", "perks")] == [250, {"Pack Mule": 1}]
 
 
 HEAT = """format = 1
@@ -230,8 +265,10 @@ def test_a_2d10_table_with_the_gms_own_meter_and_condition(empty, screen):
     gm.send("Set")
     expect(kai("#conditions")).to_contain_text("WantedEvery check is 2 worse.")
     kai.open("Reflexes")
-    kai.dialog.get_by_label("Easy").tap()
-    expect(kai(".odds .chance")).to_be_visible()
+    kai.press("Easy 15")
+    expect(kai(".odds")).to_contain_text("Needs15")
+    kai.type("Difficulty", "17")
+    expect(kai(".odds")).to_contain_text("Needs17")
     kai.roll("7 8")
     expect(kai.dialog).to_contain_text("rolled 15")
     expect(kai.dialog).to_contain_text("-2")

@@ -84,6 +84,31 @@ def test_a_recovery_can_be_divided_between_pools(served):
     assert [served.sheet("Mara")[stat] for stat in ("might", "speed", "intellect")] == [7, 8, 5]
 
 
+@pytest.mark.parametrize("rules", ["", "+shwa"])
+def test_each_step_of_advancement_asks_for_just_what_it_needs(served, rules):
+    served.play(f"rules {rules}", "set Mara xp=9")
+    link = served.link("Mara")
+    steps = re.findall(r"step=(\w+)", served.http.get(link + "form/advance?name=Mara").text)
+    assert {"pools", "edge", "effort", "skill", "perk" if rules else "ability"} <= {*steps}
+    for step in steps:
+        form = served.http.get(f"{link}form/advance?name=Mara&step={step}").text
+        keys = {"name": "Mara", "step": step}
+        if offered := re.search(r'(?:name="choice" value|data-fill|<option value)="([^"]+)"', form):
+            keys["choice"] = html.unescape(offered[1])
+        if 'name="might"' in form:
+            keys["might"] = re.search(r"Divide (\d+) points", form)[1]
+        assert "lines" in served.http.post(link + "do/advance", json=keys).json(), step
+        assert served.sheet("Mara")["advances"] == [step]
+        served.play("undo")
+
+
+def test_a_sheet_says_which_abilities_act_by_themselves(served):
+    served.play("learn Ivo Babel")
+    page = served.http.get(served.link("Ivo")).text
+    assert "<b>Onslaught</b><small>1 Intellect · automatic</small></span>" in page
+    assert "<b>Babel</b><small>The GM applies it</small>" in page
+
+
 def test_a_rule_that_fails_on_a_sheet_leaves_the_screens_up(served):
     text = 'format = 1\nid = "odd"\nsummary = "x"\n[[meter]]\nname = "odd"\nvalue = "10 / (xp - 9)"'
     assert served.http.post(served.link() + "rules/save", json={"text": text}).status_code == 200

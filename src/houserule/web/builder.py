@@ -44,7 +44,9 @@ def ask(seat: Seated, name: str = "") -> HTMLResponse:
 def start(seat: Gm, keys: Keys, request: RequestId = "") -> JSONResponse:
     name = keys.get("name", "")
     try:
-        reply = seat.play(syntax.write("build", [name], {"random": keys.get("random")}), request)
+        reply = seat.play(
+            syntax.write("build", [name], {"random": True} if keys.get("random") else {}), request
+        )
     except Refusal as refusal:
         raise Misfilled(refusal, "name")
     return JSONResponse({"dialog": _step(seat, name, reply.lines)})

@@ -1,19 +1,19 @@
 """What a form can offer for a key. Names come from the viewer's own view, so no list tells a secret."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from houserule.content.records import STATS
 from houserule.engine.command import Field
-from houserule.systems.cypher.advancement import steps_on_offer
+from houserule.systems.cypher.ranges import Ranges
 from houserule.systems.cypher.rolls import ASSET_LIMIT
+from houserule.systems.cypher.steps import Asks, open_steps
 from houserule.systems.two_d10.characters import difficulties
-from houserule.web.drawing import Sight, View, label
+from houserule.web.drawing import Sight, View, capital, label
 
 _USUAL_DIFFICULTIES = range(11)
 _SWEEPS = ("foes", "level", "bestiary")
-_DURATIONS = ("1m", "10m", "1h", "10h", "1d")
+_DURATIONS = ("1m", "10m", "1h", "8h", "10h", "1d")
 
 
 class Option(NamedTuple):
@@ -26,6 +26,8 @@ class Choices(NamedTuple):
     options: list[Option]
     # They are only suggestions, and anything else can be typed.
     open: bool = False
+    # Nobody could choose without reading what each one does.
+    explained: bool = False
 
 
 def words(values: Iterable[object], *, open: bool = False) -> Choices:
@@ -46,8 +48,8 @@ def choices_for(field: Field, sight: Sight, owner: View) -> Choices:
         return _names(_DURATIONS, open=True)
     if field.key == "over":
         return _names(_SWEEPS, open=True)
-    if field.key == "choice":
-        return _names([*STATS, *owner.get("skills", ()), *owner.get("perks_on_offer", ())], open=True)
+    if field.key == "distance":
+        return words(Ranges(sight.play).limits, open=True)
     if field.type is int:
         if field.key in ("effort", "damage_effort") and "effort" in owner and field.default == 0:
             return words(range(owner["effort"] + 1))
@@ -56,6 +58,11 @@ def choices_for(field: Field, sight: Sight, owner: View) -> Choices:
         if field.key == "difficulty":
             return words(_USUAL_DIFFICULTIES)
     return words(owner.get("track_steps", ()) if field.key == "track" and field.type is str else ())
+
+
+def step_choices(step: Asks) -> Choices:
+    listed = [Option(option.name, capital(option.name), option.text) for option in step.options]
+    return Choices(listed, step.open, explained=any(option.help for option in listed))
 
 
 def _named(field: Field, sight: Sight, owner: View) -> Choices:
@@ -93,12 +100,14 @@ def _named(field: Field, sight: Sight, owner: View) -> Choices:
         case "condition":
             return _names(play.book.conditions, open=True)
         case "difficulty":
-            return Choices([Option(name, f"{label(name)} {n}") for name, n in difficulties(play).items()])
+            named = difficulties(play).items()
+            return Choices([Option(name, f"{label(name)} {n}") for name, n in named], open=True)
         case "step" if "advances" in owner:
-            free = (re.fullmatch(r"advance (\S+) free", place) for place in play.rules.takes_over)
-            return words([*steps_on_offer(play.sheet(owner["id"])), *(step[1] for step in free if step)])
+            steps = open_steps(play.sheet(owner["id"]))
+            return Choices([Option(step.name, label(step.name), step.text) for step in steps])
         case "perk" if not sight.is_gm:
-            return _names(owner.get("perks_on_offer", ()))
+            perks = owner.get("perks_on_offer", {})
+            return Choices([Option(name, name, help) for name, help in perks.items()], explained=True)
         case "perk":
             return _names((perk.name for perk in play.book.perks.values()), open=True)
     content = play.content.entries if sight.is_gm else ()

@@ -1,7 +1,7 @@
 """A form for any command, made from the command's own declaration and the rules that are on."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from houserule import limits
@@ -10,7 +10,8 @@ from houserule.engine.command import Command, Field, Key, fields, summary
 from houserule.refusal import Refusal
 from houserule.rulebook.schema import KeySpec, TraitSpec
 from houserule.systems.common.items import ItemKeys
-from houserule.web.choices import Choices, Option, choices_for, words
+from houserule.systems.cypher.steps import asks
+from houserule.web.choices import Choices, Option, choices_for, step_choices, words
 from houserule.web.drawing import Sight, View, label
 from houserule.web.layouts import LAYOUTS, Layout, layout_of
 from houserule.words import read_list
@@ -29,8 +30,11 @@ _LABELS = {
 }
 # Whoever answers a call chooses these.
 _THE_PLAYERS = ("dice", "effort", "ability", "give", "refuse")
-_MOST_CHIPS = 30
+_MOST_CHIPS, _MOST_SUGGESTED = 30, 12
 _TYPES = {"flag": bool, "number": int}
+
+# "list" is "one" with each option explained, and "suggest" is "text" with buttons that fill it in.
+Widget = Literal["one", "list", "many", "switch", "number", "text", "suggest"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Control:
     key: str
     label: str
     help: str
-    widget: Literal["one", "many", "switch", "number", "text"]
+    widget: Widget
     options: list[Option]
     chosen: tuple[str, ...]
     required: bool
@@ -59,6 +63,8 @@ class Form:
     first: list[Control]
     more: list[Control]
     dice: Control | None
+    # It decides what else is asked, so it is asked alone.
+    fork: Control | None = None
 
 
 def resolve(name: str, verbs: syntax.Verbs) -> tuple[type[Command], Layout]:
@@ -120,11 +126,20 @@ def build_form(name: str, given: Mapping[str, str], sight: Sight) -> Form:
     if kind.verb == "set" and owner:
         # It has the keys of PCs and of NPCs, and this sheet is only one of them.
         known = {key: field for key, field in known.items() if key in current}
+    hint, offered = summary(kind), {}
+    if kind.verb == "advance" and "advances" in owner:
+        if "step" not in given:
+            fork = _control(known["step"], sight, owner)
+            return Form(name, layout, [owner["name"]], "", given, [], [], None, fork)
+        step = asks(sight.play.sheet(owner["id"]), given["step"])
+        hint, offered = step.prompt, {"choice": step_choices(step)}
+        known = {key: replace(known[key], required=key == "choice") for key in step.keys}
+        settled.add("step")
     several = {key[:-1] for key in layout.first.split() if key.endswith("+")}
     leading = list(dict.fromkeys(_leading(kind, layout, known, added)))
     fixed = {key: text for key, text in given.items() if key in settled or _is_fixed(key, kind, layout)}
     controls = {
-        key: _control(field, sight, owner, given.get(key), key in several, current.get(key))
+        key: _control(field, sight, owner, given.get(key), key in several, current.get(key), offered.get(key))
         for key, field in known.items()
         if key not in fixed and not _nothing_to_pick(field, sight, owner)
     }
@@ -135,7 +150,7 @@ def build_form(name: str, given: Mapping[str, str], sight: Sight) -> Form:
     )
     first = [controls.pop(key) for key in leading if key in controls]
     about = [text for key, text in given.items() if key in (*fixed, "skill") and key != "call"] + about
-    return Form(name, layout, about, summary(kind), fixed, first, list(controls.values()), dice)
+    return Form(name, layout, about, hint, fixed, first, list(controls.values()), dice)
 
 
 def call_details(call: View) -> str:
@@ -166,14 +181,22 @@ def _current(kind: type[Command], owner: View, given: Mapping[str, str]) -> View
 
 
 def _control(
-    field: Field, sight: Sight, owner: View, given: str | None, several: bool, current: object
+    field: Field,
+    sight: Sight,
+    owner: View,
+    given: str | None = None,
+    several: bool = False,
+    current: object = None,
+    choices: Choices | None = None,
 ) -> Control:
-    choices = words(("yes", "no")) if field.type is bool else choices_for(field, sight, owner)
+    choices = choices or (words(("yes", "no")) if field.type is bool else choices_for(field, sight, owner))
     options, many = choices.options, several or field.many
-    widget: Literal["one", "many", "switch", "number", "text"]
+    widget: Widget
     chosen = () if given is None else read_list(given) if many else (given,)
     if field.type is bool and field.default is False:
         widget = "switch"
+    elif choices.explained and options:
+        widget = "list"
     elif _as_chips(choices):
         widget = "many" if many else "one"
         if not many and not chosen:
@@ -183,6 +206,8 @@ def _control(
             options = [one._replace(value="") if one.value == str(field.default) else one for one in options]
         if not (many or field.required) and field.default in (None, ""):
             options = [Option("", "–", "Leave it unsaid"), *options]
+    elif 0 < len(options) <= _MOST_SUGGESTED:
+        widget = "suggest"
     else:
         widget = "number" if field.type is int and not many and field.about.low >= 0 else "text"
     new_name = field.key == "name" and field.about.form == "name"

@@ -43,8 +43,10 @@ LAYOUTS = {
     "spend": Layout("spend", "Spend XP", "Spend", "benefit text"),
     "player-intrusion": Layout("player-intrusion", "Player intrusion", "Intrude", "text"),
     "note": Layout("note", "Note", "Write it down", "text"),
-    "call-task": Layout("task", "Call for a roll", "Call", "name+ stat difficulty secret", calls=True),
-    "call-check": Layout("check", "Call for a check", "Call", "name+ stat difficulty secret", calls=True),
+    "call-task": Layout("task", "Call for a roll", "Call", "name+ stat difficulty skill secret", calls=True),
+    "call-check": Layout(
+        "check", "Call for a check", "Call", "name+ stat difficulty skill secret", calls=True
+    ),
     "call-defend": Layout("defend", "Foe attacks", "Call for defense", "foe name+ stat secret", calls=True),
     "call-intrude": Layout("intrude", "GM intrusion", "Offer it", "text", calls=True),
     "damage": Layout("damage", "Damage", "Deal damage", "name+ amount pool ambient"),
@@ -69,6 +71,8 @@ LAYOUTS = {
     "pc": Layout("pc", "Add a PC", "Add", "might speed intellect might_edge speed_edge intellect_edge"),
     "npc": Layout("npc", "Add a foe", "Add", "from name level count hidden"),
     "give": Layout("give", "Give an item", "Give", "item kind class quantity price"),
+    "give-gear": Layout("give", "Give an item", "Give", "item quantity * text"),
+    "tag": Layout("tag", "Tag", "Save", "tag off"),
     "alter": Layout("alter", "Change an item", "Change", "quantity price damage level *"),
     "condition": Layout("condition", "Condition", "Apply", "condition lasts off"),
     "set": Layout("set", "Override", "Set", "might speed intellect xp health level * track side"),

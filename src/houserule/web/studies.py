@@ -28,15 +28,23 @@ def lab(seat: Gm, study: str = "simulate") -> HTMLResponse:
 
 @router.post("/lab/run/{study}")
 def run(seat: Gm, study: str, keys: Keys) -> JSONResponse:
+    from houserule.lab import report
     from houserule.lab.charts import svgs
 
     kind = syntax.find_verb(study, _STUDIES)
     if "switches" in keys:
         keys["changes"] = f"{keys.pop('switches').replace(',', ' ')} {keys.get('changes', '')}"
     findings = blaming(kind, keys, lambda: seat.room.lab.run(prepare(seat.table, line_for(kind, keys))))
+    drawn = svgs(findings)
     # As images, their inline styles need no exception to the content security policy.
-    charts = [f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" for svg in svgs(findings)]
-    return JSONResponse({"html": draw("findings.html", Sight(seat), findings=findings, charts=charts)})
+    charts = [_inline("image/svg+xml", svg) for svg in drawn]
+    saved = _inline("text/html", report.page(findings, drawn))
+    html = draw("findings.html", Sight(seat), findings=findings, charts=charts, report=saved)
+    return JSONResponse({"html": html})
+
+
+def _inline(kind: str, text: str) -> str:
+    return f"data:{kind};base64,{b64encode(text.encode()).decode()}"
 
 
 @router.post("/lab/glance")

@@ -34,7 +34,8 @@ function show(html) {
   if (!dialog.open) dialog.showModal();
   const form = $("form[data-preview]", dialog);
   const first = $(".body .field input", dialog);
-  (first?.type === "text" && !form ? first : $("#dialog-title")).focus();
+  // A phone's keyboard would cover the odds, or the suggestions.
+  (first?.type === "text" && !form && !first.closest(".field:has([data-fill])") ? first : $("#dialog-title")).focus();
   if (form) {
     recallStat(form);
     preview(form);
@@ -127,6 +128,12 @@ function tick(fieldset, names) {
   for (const box of fieldset.querySelectorAll("input")) box.checked ||= names.includes(box.value);
 }
 
+function fill(button) {
+  const input = $("input", button.closest(".field"));
+  input.value = button.dataset.fill;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 function selectLine(textarea, number) {
   const lines = textarea.value.split("\n");
   const end = lines.slice(0, number).join("\n").length;
@@ -153,6 +160,7 @@ document.addEventListener("click", async (event) => {
   else if (tab) showTab(tab);
   else if (all) tick(button.closest("fieldset"), JSON.parse(all));
   else if (line) selectLine($("textarea", button.form), Number(line));
+  else if ("fill" in button.dataset) fill(button);
   else if ("close" in button.dataset) dialog.close();
   else if (button.id === "theme") {
     localStorage.setItem("theme", matchMedia($("#dark").media).matches ? "light" : "dark");
@@ -174,6 +182,9 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("input", ({ target }) => {
+  for (const button of target.closest(".field")?.querySelectorAll("[data-fill]") ?? []) {
+    button.ariaPressed = button.dataset.fill === target.value;
+  }
   if (!target.form?.dataset.preview || target.name === "dice") return;
   clearTimeout(previewTimer);
   previewTimer = setTimeout(preview, target.matches("textarea") ? TYPING_MS : 0, target.form);

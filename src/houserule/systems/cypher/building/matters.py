@@ -44,7 +44,7 @@ def _named(names: Iterable[str]) -> list[Option]:
     return [Option(name) for name in names]
 
 
-def _abilities(pc: PcSheet, names: Iterable[str]) -> list[Option]:
+def abilities_named(pc: PcSheet, names: Iterable[str]) -> list[Option]:
     helps = learning.helps(pc.play)
     return [Option(name, summary(learning.look_up(pc.play, name), helps)) for name in names]
 
@@ -109,7 +109,7 @@ def _take_choice(pc: PcSheet, debt: Owed, answer: str) -> None:
 
 
 def _picks(pc: PcSheet, debt: Owed) -> list[Option]:
-    return _abilities(pc, (offer.name for offer in Menu(pc).within(debt.tier)))
+    return abilities_named(pc, (offer.name for offer in Menu(pc).within(debt.tier)))
 
 
 def _take_pick(pc: PcSheet, debt: Owed, name: str) -> None:
@@ -139,9 +139,9 @@ def _take_step(pc: PcSheet, debt: Owed, choice: str) -> None:
         take(pc, advance(name=pc.name, step=debt.about, choice=choice))
 
 
-def _step_options(pc: PcSheet, debt: Owed) -> list[Option]:
+def on_offer_for_step(pc: PcSheet, step: str) -> list[Option]:
     """The rule puts them on the sheet, as it does `perks_on_offer`."""
-    return [Option(name, text) for name, text in pc.view().get(f"{debt.about}s_on_offer", {}).items()]
+    return [Option(name, text) for name, text in pc.view().get(f"{step}s_on_offer", {}).items()]
 
 
 def _items(pc: PcSheet, debt: Owed) -> list[Option]:
@@ -209,7 +209,7 @@ ASKING: dict[Matter, Asking] = {
     "swap": Asking(
         "swap",
         "Choose {count} of your type's tier {tier} abilities to leave its list, in return for your flavor's.",
-        lambda pc, debt: _abilities(pc, Menu(pc).swappable(debt.tier)),
+        lambda pc, debt: abilities_named(pc, Menu(pc).swappable(debt.tier)),
         _take_swap,
     ),
     "choice": Asking("{about}", _CHOICE, _choices, _take_choice, explain=_take_choice),
@@ -218,7 +218,7 @@ ASKING: dict[Matter, Asking] = {
     "focus-ability": Asking(
         "focus-ability",
         "Choose one of your focus's tier {tier} abilities.",
-        lambda pc, debt: _abilities(pc, (name for name in debt.options if learning.can_take(pc, name))),
+        lambda pc, debt: abilities_named(pc, (name for name in debt.options if learning.can_take(pc, name))),
         lambda pc, debt, name: learning.learn(pc, name, origin="focus", tier=debt.tier),
     ),
     "abilities": Asking("abilities", _ABILITIES, _picks, _take_pick, explain=_check_pick),
@@ -226,7 +226,9 @@ ASKING: dict[Matter, Asking] = {
     "exchange": Asking(
         "exchange",
         "If you wish, give up one pick from below tier {tier}, to choose another in its place.",
-        lambda pc, debt: _abilities(pc, dict.fromkeys(k.name for k in tiers.exchangeable(pc, debt.tier))),
+        lambda pc, debt: abilities_named(
+            pc, dict.fromkeys(k.name for k in tiers.exchangeable(pc, debt.tier))
+        ),
         _take_exchange,
         optional=True,
         rolled=False,
@@ -241,7 +243,7 @@ ASKING: dict[Matter, Asking] = {
     "step": Asking(
         "{about}",
         "Choose {count} for the {about} step of the tiers gained.",
-        _step_options,
+        lambda pc, debt: on_offer_for_step(pc, debt.about),
         _take_step,
         explain=_take_step,
     ),

@@ -7,6 +7,7 @@ from houserule.content.records import Item
 from houserule.engine.command import Command, ItemName, Key, Result, Rolling, Someone, stated
 from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
+from houserule.engine.syntax import quote
 from houserule.refusal import Refusal
 from houserule.systems.common.items import (
     ITEM_KEYS,
@@ -18,7 +19,7 @@ from houserule.systems.common.items import (
     worn_if_first,
 )
 from houserule.systems.common.shifts import shifted
-from houserule.words import listing, nearest, tidy
+from houserule.words import key_word, listing, nearest, tidy
 
 Quantity = Annotated[int | None, Key("how many; all of them by default", low=1)]
 
@@ -44,6 +45,7 @@ class Give(ItemKeys, frozen=True, kw_only=True):
 
     def run(self, play: Play) -> Result:
         sheet = play.find(self.name, Sheet)
+        self._refuse_a_meter(sheet)
         item = self.applied_to(self._template(play), play.rules)
         if self.worn is None:
             item = worn_if_first(sheet, item)
@@ -73,6 +75,17 @@ class Give(ItemKeys, frozen=True, kw_only=True):
             "text",
         )
         return bool(self.extra or stated(self, *keys) or (self.kind and self.level))
+
+    def _refuse_a_meter(self, sheet: Sheet[Any]) -> None:
+        """Money in the pack would look right, and buy nothing."""
+        count, _, rest = self.item.partition(" ")
+        amount, name = (count, rest) if count.isdecimal() else (self.quantity or 1, self.item)
+        meter = sheet.play.book.meters.get(name := key_word(name))
+        if meter and meter.stored and sheet.role == "pc" and not self.kind:
+            raise Refusal(
+                f"{name} is a meter on the sheet; add to it with `set {quote(sheet.name)} {name}=+{amount}`, "
+                "or add kind=gear for an item of that name."
+            )
 
     def _template(self, play: Play) -> Item:
         if self.describes():

@@ -12,8 +12,12 @@ const TYPING_MS = 400;
 let toastTimer;
 let previewTimer;
 
+// Sentences mark what can be typed with backticks.
 function paragraph(text, className = "") {
-  return Object.assign(document.createElement("p"), { textContent: text, className });
+  const code = (textContent) => Object.assign(document.createElement("code"), { textContent });
+  const element = Object.assign(document.createElement("p"), { className });
+  element.append(...text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? code(part) : part)));
+  return element;
 }
 
 function sentences({ lines = [], warnings = [] }) {

@@ -102,6 +102,12 @@ def test_each_step_of_advancement_asks_for_just_what_it_needs(served, rules):
         served.play("undo")
 
 
+def test_a_step_also_asks_what_a_rule_adds_to_it(served):
+    served.play("rules +story-training")
+    form = served.http.get(served.link("Mara") + "form/advance?name=Mara&step=skill").text
+    assert 'name="trainer"' in form and 'name="arrange"' in form
+
+
 def test_a_sheet_says_which_abilities_act_by_themselves(served):
     served.play("learn Ivo Babel")
     page = served.http.get(served.link("Ivo")).text

@@ -133,7 +133,7 @@ def build_form(name: str, given: Mapping[str, str], sight: Sight) -> Form:
             return Form(name, layout, [owner["name"]], "", given, [], [], None, fork)
         step = asks(sight.play.sheet(owner["id"]), given["step"])
         hint, offered = step.prompt, {"choice": step_choices(step)}
-        known = {key: replace(known[key], required=key == "choice") for key in step.keys}
+        known = {key: replace(known[key], required=key == "choice") for key in (*step.keys, *added)}
         settled.add("step")
     several = {key[:-1] for key in layout.first.split() if key.endswith("+")}
     leading = list(dict.fromkeys(_leading(kind, layout, known, added)))

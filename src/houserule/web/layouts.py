@@ -39,7 +39,7 @@ LAYOUTS = {
     "drop": Layout("drop", "Drop", "Drop", "item quantity"),
     "buy": Layout("buy", "Buy", "Buy", "quantity"),
     "sell": Layout("sell", "Sell", "Sell", "quantity"),
-    "advance": Layout("advance", "Advance", "Advance", "step choice might speed intellect"),
+    "advance": Layout("advance", "Advance", "Advance", "step choice might speed intellect *"),
     "spend": Layout("spend", "Spend XP", "Spend", "benefit text"),
     "player-intrusion": Layout("player-intrusion", "Player intrusion", "Intrude", "text"),
     "note": Layout("note", "Note", "Write it down", "text"),

@@ -125,14 +125,16 @@ class Alter(ItemKeys, frozen=True, kw_only=True):
 
 
 def _figure(sheet: Sheet[Any], item: Item, key: str) -> float | None:
-    if key in ITEM_KEYS:
-        if not isinstance(value := getattr(item, key), int | float):
-            raise Refusal(f"{item.name} has no {key} of its own to add to; give the whole figure, unsigned.")
-        return value
     spec = declared_traits(sheet.play.rules).get(key, ("", None))[1]
-    if spec is None or spec.type != "number" or spec.min < 0:
+    if key in ITEM_KEYS:
+        value = getattr(item, key)
+    elif spec and spec.type == "number" and spec.min >= 0:
+        value = sheet.trait(item, key) if key in sheet.play.book.traits else item.traits.get(key, 0)
+    else:
         return None
-    return tidy(float(sheet.trait(item, key) if key in sheet.play.book.traits else item.traits.get(key, 0)))
+    if not isinstance(value, int | float):
+        raise Refusal(f"{item.name} has no {key} of its own to add to; give the whole figure, unsigned.")
+    return tidy(value)
 
 
 class Drop(Command, frozen=True, kw_only=True):

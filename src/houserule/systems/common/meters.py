@@ -11,7 +11,7 @@ from houserule.words import read_number
 
 def meter_to_shift(sheet: Sheet[Any], name: str) -> float | None:
     """A meter's value, unless it can go below 0, so that a sign is part of what it is set to."""
-    return sheet.meter(name) if sheet.has_meter(name) and sheet.meter_min(name) >= 0 else None
+    return sheet.meter(name) if name in sheet.play.book.meters and sheet.meter_min(name) >= 0 else None
 
 
 def set_meters(sheet: Sheet[Any], command: Command) -> None:

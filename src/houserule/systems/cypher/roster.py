@@ -266,7 +266,7 @@ def _stored(sheet: Sheet[Any], key: str) -> float | None:
     value = getattr(sheet.base, key)
     if value is None:
         # An NPC's figure that was never given follows its level.
-        value = getattr(sheet, key)()
+        value = sheet.base.level
     return len(value) if isinstance(value, tuple) else int(value)
 
 

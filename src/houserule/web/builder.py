@@ -7,9 +7,11 @@ from houserule import limits
 from houserule.engine import syntax
 from houserule.refusal import Refusal
 from houserule.systems.cypher.building import Question, answer_line, questions, waiting
+from houserule.systems.cypher.building.commands import Build
 from houserule.systems.cypher.sheets import PcSheet
 from houserule.web.access import Gm, Keys, RequestId, Seated
 from houserule.web.drawing import Sight, draw
+from houserule.web.forms import line_for
 from houserule.web.playing import Misfilled
 from houserule.web.room import Seat
 from houserule.words import read_whole, word
@@ -44,9 +46,7 @@ def ask(seat: Seated, name: str = "") -> HTMLResponse:
 def start(seat: Gm, keys: Keys, request: RequestId = "") -> JSONResponse:
     name = keys.get("name", "")
     try:
-        reply = seat.play(
-            syntax.write("build", [name], {"random": True} if keys.get("random") else {}), request
-        )
+        reply = seat.play(line_for(Build, {"name": name, "random": keys.get("random", "")}), request)
     except Refusal as refusal:
         raise Misfilled(refusal, "name")
     return JSONResponse({"dialog": _step(seat, name, reply.lines)})

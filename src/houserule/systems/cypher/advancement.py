@@ -11,7 +11,7 @@ from houserule.systems.cypher.building import learning
 from houserule.systems.cypher.building.commands import remind
 from houserule.systems.cypher.building.ledger import owing
 from houserule.systems.cypher.building.offers import Menu, alternatives
-from houserule.systems.cypher.building.tiers import LAST_TIER, POOL_POINTS, STEPS, add_edge, raise_tier
+from houserule.systems.cypher.building.tiers import LAST_TIER, STEPS, add_edge, pool_points, raise_tier
 from houserule.systems.cypher.building.training import train_freely
 from houserule.systems.cypher.rolls import EFFORT_LIMIT
 from houserule.systems.cypher.sheets import PcSheet
@@ -123,7 +123,7 @@ def focus_options(pc: PcSheet) -> list[str]:
 
 def _pools(pc: PcSheet, keys: Advance) -> None:
     split = {stat: getattr(keys, stat) for stat in STATS}
-    if (spent := sum(split.values())) != (points := pc.whole("advance_points", POOL_POINTS)):
+    if (spent := sum(split.values())) != (points := pool_points(pc)):
         raise Refusal(
             f"This step gives {points} points, not {spent}; share them with might=, speed= and intellect=."
         )

@@ -8,7 +8,7 @@ from houserule.systems.cypher.advancement import focus_options, steps_on_offer
 from houserule.systems.cypher.building import training
 from houserule.systems.cypher.building.matters import Option, abilities_named, on_offer_for_step
 from houserule.systems.cypher.building.offers import Menu
-from houserule.systems.cypher.building.tiers import POOL_POINTS, edge_has_room
+from houserule.systems.cypher.building.tiers import edge_has_room, pool_points
 from houserule.systems.cypher.sheets import PcSheet
 from houserule.systems.cypher.skills import is_combat_skill
 
@@ -44,7 +44,7 @@ def open_steps(pc: PcSheet) -> list[Option]:
 def asks(pc: PcSheet, step: str) -> Asks:
     match step:
         case "pools":
-            return Asks(STATS, prompt=f"Divide {pc.whole('advance_points', POOL_POINTS)} points.")
+            return Asks(STATS, prompt=f"Divide {pool_points(pc)} points.")
         case "edge":
             return Asks(("choice",), tuple(Option(stat) for stat in STATS if edge_has_room(pc, stat)))
         case "skill":

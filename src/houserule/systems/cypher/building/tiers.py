@@ -15,6 +15,11 @@ POOL_POINTS, LAST_TIER = 4, 6
 _NO_LIMIT = 1_000
 
 
+def pool_points(pc: PcSheet) -> int:
+    """What the pools step gives."""
+    return pc.whole("advance_points", POOL_POINTS)
+
+
 def raise_tier(pc: PcSheet) -> None:
     with pc.growing():
         pc.change(tier=pc.base.tier + 1, advances=())
@@ -31,7 +36,7 @@ def skip_ahead(pc: PcSheet) -> None:
     """Raise the tier of a PC who is being built, with all of its steps for free."""
     for step in pc.adjust("advance_steps", STEPS):
         if step == "pools":
-            owe(pc, "pools", pc.whole("advance_points", POOL_POINTS))
+            owe(pc, "pools", pool_points(pc))
         elif step == "edge":
             owe(pc, "edge", options=STATS)
         elif step == "effort":

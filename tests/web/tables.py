@@ -127,6 +127,28 @@ class Screen:
         self.press("Roll")
         self.dialog.locator(".die").wait_for()
 
+    @contextmanager
+    def late_answer(self, path):
+        """The table acts on the next such request at once, but its answer arrives only on leaving."""
+        routes, answers = [], []
+
+        def hold_the_first(route):
+            routes.append(route)
+            if len(routes) == 1:
+                answers.append(route.fetch())
+            else:
+                route.continue_()
+
+        def until_played():
+            while not answers:
+                self.page.wait_for_timeout(10)
+
+        self.page.route(f"**/{path}", hold_the_first)
+        yield until_played
+        until_played()
+        with self.page.expect_request_finished(lambda request: request is routes[0].request):
+            routes[0].fulfill(response=answers[0])
+
     def _tile(self, place, name):
         return place.locator(".tiles button, .pool").filter(has=self.page.get_by_text(name, exact=True))
 

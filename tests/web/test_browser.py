@@ -75,6 +75,46 @@ def test_a_double_tap_and_a_lost_answer_each_act_once(served, screen):
     assert (served.latest - before, served.sheet("Mara")["xp"]) == (2, 4)
 
 
+def test_a_button_takes_its_next_job_before_the_last_is_answered(served, screen):
+    gm = screen(served.link())
+    with gm.late_answer("do/fight"):
+        gm.press("Start a fight")
+        gm.press("Next turn")
+        expect(gm("#order .acting")).to_be_visible()
+
+
+def test_a_late_answer_keeps_what_was_typed_since(served, screen):
+    gm = screen(served.link())
+    with gm.late_answer("line"):
+        gm.page.keyboard.type("/award Mara 1\n")
+        gm("#line").fill("award Iv")
+    expect(gm("#answer")).to_contain_text("Mara")
+    expect(gm("#line")).to_have_value("award Iv")
+
+
+def test_a_refusal_is_shown_though_its_dialog_has_closed(served, screen):
+    gm = screen(served.link())
+    gm.open("Damage")
+    gm.pick("Who", "Mara")
+    gm.type("Amount", "lots")
+    with gm.late_answer("do/damage"):
+        gm.press("Deal damage")
+        gm.page.keyboard.press("Escape")
+        gm.dialog.wait_for(state="hidden")
+    expect(gm("#toast")).to_contain_text("lots")
+
+
+def test_late_odds_do_not_replace_newer_ones(served, screen):
+    mara = screen(served.link("Mara"), True)
+    with mara.late_answer("odds/attack") as until_played:
+        mara.open("Sword")
+        until_played()
+        served.play('set "Raider 1" level=4')
+        expect(mara(".odds .chance")).to_contain_text("45%")
+    mara.page.wait_for_timeout(300)
+    expect(mara(".odds .chance")).to_contain_text("45%")
+
+
 def test_a_phone_that_slept_catches_up_and_a_revoked_one_is_told(served, screen):
     mara = screen(served.link("Mara"), True)
     asleep = """asleep => {

@@ -13,6 +13,7 @@ from houserule.web.room import Seat
 
 # The pages' script reconnects when it has heard nothing for twice this long.
 _PING_SECONDS = 10
+_PING = format_sse_event(data_str="ping", event="ping")
 _POLL_SECONDS = 0.25
 _REVOKED = "This link has been revoked; ask the GM for a new one."
 
@@ -37,13 +38,16 @@ async def _follow(seat: Seat, draw: Callable[[], str]) -> AsyncIterator[bytes]:
             event, data = await run_in_threadpool(look)
             if data != shown:
                 yield format_sse_event(data_str=(shown := data), event=event)
+            else:
+                # A foe's level is not on a player's screen, but it is in the odds of their open roll.
+                yield _PING
             if event == "ended":
                 return
             while not changed.is_set():
                 try:
                     await asyncio.wait_for(changed.wait(), _PING_SECONDS)
                 except TimeoutError:
-                    yield format_sse_event(data_str="ping", event="ping")
+                    yield _PING
 
 
 async def watch_files(host: Host) -> None:

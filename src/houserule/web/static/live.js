@@ -2,7 +2,7 @@
 const RETRY_MS = 1000;
 const SILENCE_MS = 25000;
 
-export function follow(feed, notice, draw) {
+export function follow(feed, notice, draw, heard) {
   let source;
   let timer;
 
@@ -18,11 +18,15 @@ export function follow(feed, notice, draw) {
     if (document.hidden) return;
     source = new EventSource(document.body.dataset.root + feed);
     expectWithin(SILENCE_MS);
-    source.addEventListener("ping", () => expectWithin(SILENCE_MS));
+    source.addEventListener("ping", () => {
+      expectWithin(SILENCE_MS);
+      heard();
+    });
     source.addEventListener("change", ({ data }) => {
       expectWithin(SILENCE_MS);
       notice.textContent = "";
       draw(data);
+      heard();
     });
     source.addEventListener("ended", ({ data }) => {
       source.close();

@@ -11,6 +11,9 @@ const TOAST_MS = 5000;
 const TYPING_MS = 400;
 let toastTimer;
 let previewTimer;
+// Kept beside their elements, since a form's fields, which a GM names, shadow its properties.
+const jobs = new WeakMap();
+const newestPreviews = new WeakMap();
 
 // Sentences mark what can be typed with backticks.
 function paragraph(text, className = "") {
@@ -67,11 +70,18 @@ function recallStat(form) {
 
 async function preview(form) {
   const box = $(".preview", form);
-  const asked = (form.asked = JSON.stringify(keysOf(form)));
+  // Answers can arrive out of order, and the same keys can have new odds.
+  const asked = Symbol();
+  newestPreviews.set(form, asked);
   const missing = $(".field:has(:invalid) > :first-child", form);
   if (missing) return box.replaceChildren(paragraph(`Choose the ${missing.textContent.toLowerCase()} to see the odds.`));
-  const answer = await post(form.dataset.preview, asked);
-  if (asked === form.asked) morph(box, answer.html ?? "");
+  const answer = await post(form.dataset.preview, JSON.stringify(keysOf(form)));
+  if (asked === newestPreviews.get(form)) morph(box, answer.html ?? "");
+}
+
+function previewAgain() {
+  const form = dialog.open && $("form[data-preview]", dialog);
+  if (form) preview(form);
 }
 
 function clearErrors(within) {
@@ -82,9 +92,9 @@ function clearErrors(within) {
   }
 }
 
-// The sentence goes beside its field, or else in its form, or else over the page.
+// The sentence goes beside its field, or else in its form, or over the page if the form has gone.
 function refuse(within, { error, key }) {
-  if (!within) return toast([paragraph(error)], true);
+  if (!within?.getClientRects().length) return toast([paragraph(error)], true);
   clearErrors(within);
   const field = key ? $(`[data-key="${CSS.escape(key)}"]`, within) : null;
   const note = Object.assign(paragraph(error, "error"), { id: `refusal-${Date.now()}`, role: "alert" });
@@ -99,13 +109,24 @@ function refuse(within, { error, key }) {
   note.scrollIntoView({ block: "nearest" });
 }
 
+// A live change can outrun the answer and give a button its next job, which must not wait for the last.
+async function oneAtATime(source, ask) {
+  const job = `${source.dataset.do} ${source.dataset.keys}`;
+  if (jobs.get(source) === job) return null;
+  jobs.set(source, job);
+  source.ariaBusy = "true";
+  const answer = await ask();
+  if (jobs.get(source) === job) jobs.delete(source);
+  source.ariaBusy = jobs.has(source);
+  return answer;
+}
+
 async function act(source, path, body) {
-  if (source.ariaBusy === "true") return;
   const form = source.matches("form") ? source : null;
   const home = form ?? source.closest(".panel");
-  source.ariaBusy = "true";
-  const answer = await postOnce(path, body);
-  source.ariaBusy = "false";
+  const typed = () => JSON.stringify(keysOf(form));
+  const sent = form && typed();
+  const answer = await oneAtATime(source, () => postOnce(path, body));
   if (!answer) return;
   const place = source.dataset.answer && document.getElementById(source.dataset.answer);
   if (answer.error) {
@@ -116,7 +137,7 @@ async function act(source, path, body) {
   if (answer.link) return location.assign(answer.link);
   if (answer.dialog) return show(answer.dialog);
   if (dialog.contains(source)) dialog.close();
-  if (form && !("keep" in form.dataset)) form.reset();
+  if (form && typed() === sent && !("keep" in form.dataset)) form.reset();
   if (!place) return toast(sentences(answer));
   if ("html" in answer) place.innerHTML = answer.html;
   else place.replaceChildren(...sentences(answer));
@@ -209,10 +230,4 @@ document.addEventListener("keydown", (event) => {
 setTheme(localStorage.getItem("theme"));
 for (const form of document.querySelectorAll("form[data-preview]")) preview(form);
 const live = $("#live");
-if (live) {
-  follow(live.dataset.feed, $("#connection"), (html) => {
-    morph(live, html);
-    const form = dialog.open && $("form[data-preview]", dialog);
-    if (form) preview(form);
-  });
-}
+if (live) follow(live.dataset.feed, $("#connection"), (html) => morph(live, html), previewAgain);

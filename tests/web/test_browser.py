@@ -115,6 +115,19 @@ def test_late_odds_do_not_replace_newer_ones(served, screen):
     expect(mara(".odds .chance")).to_contain_text("45%")
 
 
+def test_a_page_is_not_shown_before_its_buttons_work(served, screen):
+    gm = screen(served.link() + "rules")
+
+    def slowly(route):
+        gm.page.wait_for_timeout(1500)
+        route.continue_()
+
+    gm.page.route("**/main.js", slowly)
+    gm.page.get_by_role("link", name="Table").click()
+    gm.open("Award XP")
+    expect(gm.dialog.get_by_label("Amount")).to_be_visible()
+
+
 def test_a_phone_that_slept_catches_up_and_a_revoked_one_is_told(served, screen):
     mara = screen(served.link("Mara"), True)
     asleep = """asleep => {

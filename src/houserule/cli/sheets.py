@@ -8,6 +8,7 @@ from rich.text import Text
 
 from houserule.cli.screen import columns, plain
 from houserule.content.records import STATS
+from houserule.systems.cypher.characters import sentence
 from houserule.words import show_duration, tidy
 
 Row = tuple[str, Text]
@@ -92,9 +93,7 @@ def _gauge(points: float, most: float, after: str = "", color: str = "") -> Text
 
 def _sentence(left: dict[str, Any]) -> str:
     descriptor, kind, focus, flavor = (left.pop(key) for key in ("descriptor", "type", "focus", "flavor"))
-    who = " ".join(
-        filter(None, (descriptor, kind, focus and f"who {focus}", flavor and f"({flavor} flavor)"))
-    )
+    who = " ".join(filter(None, (sentence(descriptor, kind, focus), flavor and f"({flavor} flavor)")))
     return f", tier {left.pop('tier')} {who}".rstrip()
 
 

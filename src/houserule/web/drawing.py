@@ -13,6 +13,7 @@ from houserule.campaign.views import log_for, table_view
 from houserule.engine.explain import Part, working
 from houserule.lab.odds import percent
 from houserule.refusal import Refusal
+from houserule.systems.cypher.characters import sentence
 from houserule.web.room import Seat
 
 View = dict[str, Any]
@@ -85,6 +86,7 @@ TEMPLATES.filters |= {
     "prose": _prose,
     "percent": percent,
     "query": lambda keys: _encoded(tuple(keys.items())),
+    "sentence": lambda pc: sentence(*(pc.get(key, "") for key in ("descriptor", "type", "focus"))),
     "working": lambda parts: working(Part(**part) for part in parts),
 }
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from houserule.content.records import STATS, Creature
 from houserule.formats.printing import Box, Page, Passage, Section
+from houserule.systems.cypher.characters import sentence
 from houserule.words import listing, show_duration
 
 View = Mapping[str, Any]
@@ -35,14 +36,10 @@ def page(view: View, durations: frozenset[str], footer: str, creature: Creature 
 
 
 def _sentence(view: View) -> str:
-    noun = " ".join(filter(None, (view.get("descriptor"), view.get("type"))))
-    article = "An" if noun[:1].casefold() in tuple("aeiou") else "A"
-    parts = [
-        f"{article} {noun}" if view.get("type") else noun or view.get("creature", ""),
-        f"{' who' if noun else 'Someone who'} {view['focus']}" if view.get("focus") else "",
-        f", with {view['flavor']} flavor" if view.get("flavor") else "",
-    ]
-    return "".join(parts)
+    if "tier" not in view or not (who := sentence(view["descriptor"], view["type"], view["focus"])):
+        return str(view.get("creature", ""))
+    article = "An" if who[0].casefold() in "aeiou" else "A"
+    return f"{article} {who}" + (f", with {view['flavor']} flavor" if view["flavor"] else "")
 
 
 def _title(key: str) -> str:

@@ -94,3 +94,9 @@ class Npc(Character, frozen=True, kw_only=True, tag="npc"):
     side: Side = "foe"
     # The stat block that it started from.
     creature: str = ""
+
+
+def sentence(descriptor: str, type: str, focus: str) -> str:
+    """Such as `Tough Warrior who Masters Defense`, or nothing if none of it is chosen."""
+    noun = type or ((descriptor or focus) and "character")
+    return " ".join(filter(None, (descriptor, noun, focus and f"who {focus}")))

@@ -7,6 +7,7 @@ from houserule.engine.command import Key, NewName, PcName, Result, Rolling
 from houserule.engine.play import Play
 from houserule.engine.syntax import quote
 from houserule.refusal import Refusal
+from houserule.systems.cypher import characters
 from houserule.systems.cypher.building import asking, sentence
 from houserule.systems.cypher.sheets import PcSheet
 from houserule.words import listing, read_list
@@ -109,9 +110,7 @@ def progress(pc: PcSheet) -> Result:
     """Say what comes next or, when nothing does, who the PC has become."""
     if not (still_open := remind(pc)):
         base = pc.base
-        who = " ".join(
-            filter(None, (base.descriptor, base.type or "character", base.focus and f"who {base.focus}"))
-        )
+        who = characters.sentence(base.descriptor, base.type, base.focus) or "character"
         pc.say(f"{pc.name} is ready: a tier {base.tier} {who}, with {asking.pools_of(pc)}.")
     return {"name": pc.name, "to_choose": still_open}
 

@@ -72,6 +72,11 @@ def test_completion(table, line, expected):
     assert completed(table, line) == expected
 
 
+def test_a_step_that_only_the_gm_grants_is_completed(table):
+    table.play("rules +tier-zero")
+    assert completed(table, "advance Mara ti") == ["advance Mara tier"]
+
+
 def test_files_are_completed(table, tmp_path):
     (tmp_path / "zz rule.toml").touch()
     (tmp_path / "zz.csv").touch()

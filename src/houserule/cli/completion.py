@@ -18,9 +18,9 @@ from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
 from houserule.refusal import Refusal
 from houserule.rulebook.parameters import figure_names
-from houserule.systems.cypher.advancement import steps_on_offer
 from houserule.systems.cypher.building import questions
 from houserule.systems.cypher.sheets import PcSheet
+from houserule.systems.cypher.steps import open_steps
 from houserule.systems.two_d10.characters import difficulties
 from houserule.table.help import KeyHelp, by_topic, glossaries, keys_of
 from houserule.table.table import Table
@@ -144,7 +144,7 @@ def _named(play: Play, kind: str, owner: str, question: str) -> Offers:
         case "difficulty":
             return {name: str(number) for name, number in difficulties(play).items()}
         case "step" if view:
-            names = steps_on_offer(play.find(owner, PcSheet))
+            return {step.name: step.text for step in open_steps(play.find(owner, PcSheet))}
         case "question" if view:
             names = (question.key for question in questions(play.find(owner, PcSheet)))
         case "answer" if view:

@@ -44,6 +44,7 @@ EXTRAS = [
     "give Trader salve kind=chem heal=d6 price=5",
     "set Mara caps=100",
     "set Ivo caps=30",
+    "hand Mara Ivo caps quantity=20",
     "alter Mara axe price=20",
     "give Mara orb kind=cypher level=2 form=manifest identified=false",
     'give Ivo "frag grenade" quantity=3',

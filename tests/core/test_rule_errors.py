@@ -229,3 +229,20 @@ def test_a_rule_that_runs_away_is_stopped_and_named(switch, game, body):
         switch(body)
         game.play(TASK)
     assert game.play("undo").result
+
+
+@pytest.mark.parametrize("key", ['value = "tier"', 'shown = "gm"'])
+def test_money_is_neither_derived_nor_secret(refusal, key):
+    assert "meter[1].money" in refusal(f'[[meter]]\nname = "shins"\nmoney = true\n{key}')
+
+
+def test_money_that_is_handed_over_stays_within_its_meter(game, switch):
+    switch('[[meter]]\nname = "shins"\nmoney = true\nstart = 8\nmin = -2\nmax = 10')
+    game.play("pc Ivo")
+    game.play("npc Guard level=2")
+    with pytest.raises(Refusal, match="Ivo has room for only 2 more shins"):
+        game.play("hand Mara Ivo shins quantity=3")
+    with pytest.raises(Refusal, match="only 10 shins"):
+        game.play("hand Mara Guard shins quantity=11")
+    game.play("hand Mara Guard shins quantity=10")
+    assert [game.play(f"show {name}").result["shins"] for name in ("Mara", "Ivo")] == [-2, 8]

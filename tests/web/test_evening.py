@@ -71,6 +71,11 @@ def test_a_purchase_a_rule_an_undo_and_a_restart(served, party):
     gm.press("Undo")
     expect(mara("#shops")).to_contain_text("You have 140 caps")
     expect(mara("#gear")).not_to_contain_text("Stimpak")
+    mara.open("Hand over caps")
+    mara.pick("To", "Ivo")
+    mara.type("Quantity", "15")
+    mara.send("Hand over")
+    expect(ivo("#money")).to_contain_text("105 caps")
 
     gm.page.get_by_role("link", name="Rules").click()
     gm("#try-long-track").click()

@@ -102,6 +102,9 @@ class _Declarations:
                 start = expression((*path, key), source, scope, "number")
                 low = expression((*path, "min"), spec.min, scope, "number")
                 high = None if spec.max is None else expression((*path, "max"), spec.max, scope, "number")
+                with self.compiler.at(*path, "money"):
+                    if spec.money and (spec.value is not None or spec.shown != "all"):
+                        raise Fault("Money is kept on the sheet for all to see; leave out value and shown.")
                 with self.compiler.at(*path, "name"):
                     if name in self.vocabulary.facts["pc"] or name in self.vocabulary.reserved:
                         raise Fault(f"Every sheet already has {name}; choose another name.")

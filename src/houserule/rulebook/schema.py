@@ -89,6 +89,7 @@ class MeterSpec(Section):
     min: Expression = _key("Its lowest value.", 0)
     max: Expression | None = _key("Shown as NAME_max.")
     shown: Literal["all", "gm", "none"] = _key("Who sees it on the sheet.", "all")
+    money: bool = _key("A PC can `hand` some of it to another character.", False)
 
 
 class TraitSpec(Section):

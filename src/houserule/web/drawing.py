@@ -13,6 +13,7 @@ from houserule.campaign.views import log_for, table_view
 from houserule.engine.explain import Part, working
 from houserule.lab.odds import percent
 from houserule.refusal import Refusal
+from houserule.systems.common.meters import money_of
 from houserule.systems.cypher.characters import sentence
 from houserule.web.room import Seat
 
@@ -126,6 +127,9 @@ class Sight:
     @property
     def npcs(self) -> list[View]:
         return [one for one in self.characters if one["kind"] == "npc"]
+
+    def money(self, pc: View) -> list[str]:
+        return money_of(self.play.sheet(pc["id"]))
 
     def named(self, name: str) -> View:
         return next((one for one in self.characters if one["name"] == name), {})

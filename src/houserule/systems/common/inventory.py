@@ -18,8 +18,9 @@ from houserule.systems.common.items import (
     wear,
     worn_if_first,
 )
+from houserule.systems.common.meters import money_of, pay
 from houserule.systems.common.shifts import shifted
-from houserule.words import key_word, listing, nearest, tidy
+from houserule.words import find, key_word, listing, nearest, tidy
 
 Quantity = Annotated[int | None, Key("how many; all of them by default", low=1)]
 
@@ -158,7 +159,10 @@ class Drop(Command, frozen=True, kw_only=True):
 
 
 class Hand(Rolling, frozen=True, kw_only=True):
-    """Pass an item to another character."""
+    """Pass an item, or some money, to another character.
+
+    Money is a meter that its rule marks as such. What an NPC is handed only leaves the PC's sheet.
+    """
 
     verb = "hand"
     topic = "Items"
@@ -169,10 +173,17 @@ class Hand(Rolling, frozen=True, kw_only=True):
     name: Someone
     to: Annotated[str, Key("who receives it", names="character")]
     item: ItemName
-    quantity: Quantity = None
+    quantity: Annotated[int | None, Key("how many; of an item, all by default", low=1)] = None
 
     def run(self, play: Play) -> Result:
         giver, taker = play.find(self.name, Sheet), play.find(self.to, Sheet)
+        carried = find(self.item, (item.name for item in giver.base.items.values()))
+        if not carried and (money := key_word(self.item)) in money_of(giver):
+            _refuse_oneself(giver, taker)
+            if self.quantity is None:
+                raise Refusal(f"Say how much of {giver.name}'s {money} to hand over, as in quantity=10.")
+            pay(giver, taker, money, self.quantity)
+            return {"item": money, "quantity": self.quantity}
         item = _move(giver, taker, self.item, self.quantity)
         play.say(f"{giver.name} hands {described(item)} to {taker.name}.")
         return {"item": item.name, "quantity": item.quantity}
@@ -202,9 +213,13 @@ class Loot(Rolling, frozen=True, kw_only=True):
         return {"items": [item.name for item in items]}
 
 
-def _move(giver: Sheet[Any], taker: Sheet[Any], name: str, quantity: int | None) -> Item:
+def _refuse_oneself(giver: Sheet[Any], taker: Sheet[Any]) -> None:
     if giver is taker:
         raise Refusal(f"{giver.name} already has it; name someone else.")
+
+
+def _move(giver: Sheet[Any], taker: Sheet[Any], name: str, quantity: int | None) -> Item:
+    _refuse_oneself(giver, taker)
     item = take(giver, name, quantity)
     if item.form == "subtle":
         raise Refusal(f"{item.name} is a subtle cypher: it is not an object, so it cannot change hands.")

@@ -24,7 +24,7 @@ from houserule.table.table import Table
 from houserule.web.links import Links
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-EVERY_KEY = FIXTURES / "format-1" / "every-key.toml"
+RULE_FILES = sorted(FIXTURES.glob("format-*/*.toml"))
 each_campaign = pytest.mark.parametrize(
     "name", [path.relative_to(FIXTURES).as_posix() for path in sorted(FIXTURES.glob("*/*.houserule"))]
 )
@@ -104,8 +104,9 @@ def test_the_2d10_campaign_plays_on(copy):
     assert (check["bonus"], check["success"]) == (4 + 5 + 3 + 2, True)
 
 
-def test_the_rule_file_still_does_what_its_examples_say():
-    assert play_examples(EVERY_KEY.name, EVERY_KEY.read_text(encoding="utf-8")) == []
+@pytest.mark.parametrize("path", RULE_FILES, ids=lambda path: path.name)
+def test_a_rule_file_still_does_what_its_examples_say(path):
+    assert play_examples(path.name, path.read_text(encoding="utf-8")) == []
 
 
 def stored_classes(kind, seen):
@@ -170,10 +171,9 @@ def sections(value):
             yield from sections(inner)
 
 
-def test_the_rule_file_uses_every_key():
-    """A key that a later release adds belongs in a second file beside this one."""
-    paths = FIXTURES.glob("format-*/*.toml")
-    found = [*sections([read_rule(path.name, path.read_text(encoding="utf-8")).spec for path in paths])]
+def test_the_rule_files_use_every_key():
+    """A key that a later release adds belongs in a new file beside these."""
+    found = [*sections([read_rule(path.name, path.read_text(encoding="utf-8")).spec for path in RULE_FILES])]
     given = {(type(section).__name__, key) for section in found for key in section.model_fields_set}
     models = RuleSpec.model_json_schema()
     declared = {

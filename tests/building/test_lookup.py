@@ -79,3 +79,11 @@ def test_a_draw_obeys_the_rules(game):
     game.play('rules +subtle-cyphers +curated-options curated-options.ban="Second Wind"')
     subtle = {entry.name for entry in starter_set() if getattr(entry, "form", "") == "subtle"}
     assert {game.play("draw").result["name"] for _ in range(120)} == subtle - {"Second Wind"}
+
+
+def test_the_starter_set_is_the_cypher_systems_alone(game):
+    assert names(game.play("search sword"))
+    game.play("system 2d10")
+    assert game.play("search").lines == ["There is nothing here yet; `import` a file to add to it."]
+    game.play("undo")
+    assert names(game.play("search sword"))

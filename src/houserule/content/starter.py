@@ -1,4 +1,4 @@
-"""The content that every campaign has without importing anything."""
+"""The content that every Cypher campaign has without importing anything."""
 
 import tomllib
 from functools import cache

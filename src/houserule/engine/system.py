@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from houserule.content.records import AnyEntry
 from houserule.engine.command import Command
 from houserule.engine.state import AnyState, Character
 from houserule.rulebook.vocabulary import Fact, Hook, Scene, Vocabulary
@@ -23,6 +24,8 @@ class System:
     commands: tuple[type[Command], ...]
     # Called after rules are switched, with the table before and after, to refuse or warn.
     review: Callable[["Play", "Play"], None]
+    # The content that its campaigns have without importing anything.
+    starter: Callable[[], tuple[AnyEntry, ...]] = tuple
 
 
 @dataclass(frozen=True)

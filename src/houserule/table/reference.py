@@ -51,6 +51,8 @@ class Search(_Reference, frozen=True, kw_only=True):
         lines = ["{name} ({section}): {summary}".format(**entry).removesuffix(": ") for entry in shown]
         if len(found) > len(shown):
             lines.append(f"And {len(found) - len(shown)} more; add words, in= or count=.")
+        elif not (found or self.words):
+            lines.append("There is nothing here yet; `import` a file to add to it.")
         elif not found:
             close = nearest(self.words, (entry.name for entry in search.search(play.content, "", sections)))
             lines.append(

@@ -14,7 +14,6 @@ from houserule.campaign.log import Campaign
 from houserule.campaign.views import GM, TERMINAL, Viewer, lines_for, permit, result_for
 from houserule.content.catalog import Catalog
 from houserule.content.records import AnyEntry
-from houserule.content.starter import starter_set
 from houserule.dice.sources import Seeded
 from houserule.engine import syntax
 from houserule.engine.apply import apply
@@ -145,14 +144,14 @@ class Table:
     def _content_of(self, state: AnyState) -> Catalog:
         def load() -> list[AnyEntry]:
             return [
-                *starter_set(),
+                *LIBRARY.systems[state.system].starter(),
                 *(entry for id in state.shelves for entry in self._shelf(id)),
                 *state.entries,
             ]
 
         key, content = self._content
-        if key != (state.shelves, state.entries):
-            self._content = (state.shelves, state.entries), (content := Catalog(load))
+        if key != (wanted := (state.system, state.shelves, state.entries)):
+            self._content = wanted, (content := Catalog(load))
         return content
 
 

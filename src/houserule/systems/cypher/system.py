@@ -1,6 +1,7 @@
 """The Cypher System, as the engine plays it."""
 
 from houserule.content.records import STATS
+from houserule.content.starter import starter_set
 from houserule.engine.state import State
 from houserule.engine.system import System
 from houserule.rulebook.vocabulary import Vocabulary
@@ -69,4 +70,5 @@ CYPHER = System(
         *(command for module in _WITH_COMMANDS for command in module.COMMANDS),
     ),
     review=review,
+    starter=starter_set,
 )

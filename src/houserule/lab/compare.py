@@ -33,7 +33,7 @@ def _changed(state: AnyState, switch: Switch, seed: int) -> AnyState:
         raise Refusal(
             f"The rules are already as {switch.changes} would make them; name a change, as +ID or -ID."
             if switch.changes
-            else "compare needs a change of rules, as in `compare +long-track`."
+            else "compare needs a change of rules, as +ID or -ID; `houserule rules list` gives the ids."
         )
     return after
 

@@ -123,7 +123,7 @@ class Compare(LabCommand, frozen=True, kw_only=True):
     """
 
     verb = "compare"
-    example = "compare +long-track"
+    example = "compare +my-rule"
     positional = ("changes",)
 
     changes: Annotated[str, Key("+ID, -ID and ID.PARAMETER=VALUE", form="line", names="rule")] = ""

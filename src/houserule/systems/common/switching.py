@@ -46,11 +46,12 @@ class Switch(Rolling, frozen=True, kw_only=True):
 
     +ID and -ID take a rule, a bundle or the path of a rule file, which is copied into the campaign.
     ID.PARAMETER=VALUE sets a figure, and an empty value restores its default.
+    Tab completes the ids, and `houserule rules list` describes them.
     """
 
     verb = "rules"
     topic = "Rules"
-    example = "rules +fatigue fatigue.ends_above=0.25"
+    example = "rules +my-rule my-rule.limit=3"
     positional = ("changes",)
 
     changes: Annotated[str, Key("+ID, -ID and ID.PARAMETER=VALUE", form="line", names="rule")] = ""

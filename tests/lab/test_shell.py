@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -71,7 +72,7 @@ def test_a_long_sweep_shows_a_bar_and_stops_on_ctrl_c(script):
         os.close(terminal)
         shown = b""
         try:
-            while b"0:00:02" not in shown:
+            while not re.search(rb"0:00:(?!0[01])\d\d", shown):
                 shown += os.read(screen, 4096)
         finally:
             os.killpg(run.pid, signal.SIGINT)

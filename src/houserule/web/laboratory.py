@@ -1,5 +1,6 @@
 """The lab runs in a process of its own, so that a long study never stalls the table."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -20,8 +21,19 @@ _NICENESS = 10
 # Forking a server that has threads is unsafe, and Windows cannot do it.
 _PROCESSES = multiprocessing.get_context("spawn")
 
-# In the lab's process: how often the GM has pressed Stop.
-_stops: Any = None
+
+class _Shared(ctypes.Structure):
+    """What both processes see: how often the GM has pressed Stop, and how much of the study is done."""
+
+    _fields_ = (("stops", ctypes.c_int64), ("share", ctypes.c_double))
+
+
+class _Stopped(Exception):
+    """Not a refusal, which a study would blame on the case that it had reached."""
+
+
+# Set in the lab's process.
+_shared: Any = None
 
 
 class Laboratory:
@@ -33,8 +45,12 @@ class Laboratory:
         self._places = threading.Semaphore(WAITING_STUDIES)
 
     @cached_property
-    def _stops(self) -> Any:
-        return _PROCESSES.RawValue("q", 0)
+    def _shared(self) -> Any:
+        return _PROCESSES.RawValue(_Shared)
+
+    @property
+    def share_done(self) -> float:
+        return float(self._shared.share) if self._pool else 0.0
 
     def run(self, study: "Study") -> "Findings":
         if not self._places.acquire(blocking=False):
@@ -43,8 +59,8 @@ class Laboratory:
             )
         try:
             with self._lock:
-                self._pool = self._pool or ProcessPoolExecutor(1, _PROCESSES, _settle_in, (self._stops,))
-                running = self._pool.submit(_run, study, self._stops.value)
+                self._pool = self._pool or ProcessPoolExecutor(1, _PROCESSES, _settle_in, (self._shared,))
+                running = self._pool.submit(_run, study, self._shared.stops)
             return running.result()
         except BrokenProcessPool:
             self._pool = None
@@ -55,7 +71,7 @@ class Laboratory:
     def stop(self) -> None:
         """End the study that is running, and those that wait."""
         if self._pool:
-            self._stops.value += 1
+            self._shared.stops += 1
 
     def close(self) -> None:
         self.stop()
@@ -63,9 +79,9 @@ class Laboratory:
             self._pool.shutdown()
 
 
-def _settle_in(stops: Any) -> None:
-    global _stops
-    _stops = stops
+def _settle_in(shared: Any) -> None:
+    global _shared
+    _shared = shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
@@ -81,12 +97,17 @@ def _leave_with_the_server() -> None:
 
 def _run(study: "Study", stops: int) -> "Findings":
     def progress(share: float) -> None:
-        if _stops.value != stops:
-            raise Refusal("The run was stopped.")
+        if _shared.stops != stops:
+            raise _Stopped
+        _shared.share = share
 
     try:
         progress(0)
         return study.run(progress)
+    except _Stopped:
+        raise Refusal("The run was stopped.")
     except Refusal as refusal:
         # Not every kind of refusal can cross between processes.
         raise Refusal(str(refusal))
+    finally:
+        _shared.share = 0

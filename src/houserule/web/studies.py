@@ -53,6 +53,11 @@ def glance(seat: Gm, keys: Keys) -> JSONResponse:
     return JSONResponse({"lines": [seat.room.lab.run(study).headline]})
 
 
+@router.get("/lab/progress")
+def progress(seat: Gm) -> JSONResponse:
+    return JSONResponse({"share": seat.room.lab.share_done})
+
+
 @router.post("/lab/stop")
 def stop(seat: Gm) -> JSONResponse:
     seat.room.lab.stop()

@@ -1,6 +1,7 @@
 // What the pages' attributes mean:
 //   data-open  a button that loads a dialog      data-do    a button that posts its data-keys
 //   data-post  a form that posts its fields      data-preview  a form that shows what would come of it as it changes
+//   data-follow  a bar that shows how far its form's work has come
 import { follow } from "./live.js";
 import { morph } from "./morph.js";
 import { get, post, postOnce } from "./requests.js";
@@ -9,6 +10,7 @@ const $ = (selector, within = document) => within.querySelector(selector);
 const dialog = $("#dialog");
 const TOAST_MS = 5000;
 const TYPING_MS = 400;
+const PROGRESS_MS = 500;
 let toastTimer;
 let previewTimer;
 // Kept beside their elements, since a form's fields, which a GM names, shadow its properties.
@@ -109,12 +111,23 @@ function refuse(within, { error, key }) {
   note.scrollIntoView({ block: "nearest" });
 }
 
+async function showProgress(source) {
+  const bar = $("[data-follow]", source);
+  bar?.removeAttribute("value");
+  while (bar && jobs.has(source)) {
+    const { share } = await get(bar.dataset.follow);
+    if (share) bar.value = share;
+    await new Promise((resume) => setTimeout(resume, PROGRESS_MS));
+  }
+}
+
 // A live change can outrun the answer and give a button its next job, which must not wait for the last.
 async function oneAtATime(source, ask) {
   const job = `${source.dataset.do} ${source.dataset.keys}`;
   if (jobs.get(source) === job) return null;
   jobs.set(source, job);
   source.ariaBusy = "true";
+  showProgress(source);
   const answer = await ask();
   if (jobs.get(source) === job) jobs.delete(source);
   source.ariaBusy = jobs.has(source);

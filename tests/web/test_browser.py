@@ -150,7 +150,7 @@ def test_a_long_study_shows_how_far_it_has_come_and_stops(served, screen):
     gm = screen(served.link() + "lab?study=sweep")
     gm("[name=over]").fill("bestiary")
     gm("summary").click()
-    gm("[name=fights]").fill("1000000")
+    gm("[name=fights]").fill("10000000")
     gm.press("Sweep")
     expect(gm(".running progress")).to_have_attribute("value", re.compile(r"^0\.\d"), timeout=60_000)
     gm.press("Stop")

@@ -64,6 +64,8 @@ def test_layouts_name_only_keys_that_exist():
         ("task", {"name": "Mara", "stat": "might", "dice": "21"}, "dice"),
         ("wait", {"duration": "soon"}, "duration"),
         ("call-task", {"name": "Mara"}, "stat"),
+        ("hand", {"name": "Mara", "to": "Ivo", "item": "caps", "quantity": ""}, "quantity"),
+        ("hand", {"name": "Mara", "to": "Ivo", "item": "caps", "quantity": "999"}, None),
     ],
 )
 def test_a_refusal_names_its_field(served, form, keys, key):

@@ -17,6 +17,8 @@ from houserule.web.forms import build_form, line_for, resolve
 from houserule.web.room import Seat
 
 router = APIRouter()
+
+_IN_ANY_SENTENCE = ("at", "from", "in", "of", "off", "over", "to", "with")
 T = TypeVar("T")
 
 # A result with one of these is shown large, and stays until it is closed.
@@ -113,9 +115,15 @@ def _culprit(kind: type[Command], keys: Mapping[str, str], sentence: str) -> str
             if str(own) == sentence:
                 return key
     by_value = (key for key, text in given.items() if f'"{text}"' in sentence)
-    by_key = (key for key in given if re.search(rf"\b{re.escape(key)}\b", sentence, re.IGNORECASE))
+    as_key = (key for key in keys if re.search(rf"\b{re.escape(key)}=", sentence))
+    as_word = (
+        key
+        for key in given
+        if key not in _IN_ANY_SENTENCE and re.search(rf"\b{re.escape(key)}\b", sentence, re.IGNORECASE)
+    )
     return (
         next(by_value, None)
-        or next(by_key, None)
+        or next(as_word, None)
+        or next(as_key, None)
         or ("dice" if "dice" in given and "face" in sentence else None)
     )

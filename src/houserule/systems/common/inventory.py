@@ -181,7 +181,7 @@ class Hand(Rolling, frozen=True, kw_only=True):
         if not carried and (money := key_word(self.item)) in money_of(giver):
             _refuse_oneself(giver, taker)
             if self.quantity is None:
-                raise Refusal(f"Say how much of {giver.name}'s {money} to hand over, as in quantity=10.")
+                raise Refusal("Say how much to hand over, as in quantity=10.")
             pay(giver, taker, money, self.quantity)
             return {"item": money, "quantity": self.quantity}
         item = _move(giver, taker, self.item, self.quantity)

@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m compileall -q src
-	for name in startup engine content growth lab web; do $(BIN)/python bench/$$name.py || exit; done
+	for name in startup engine content growth web lab; do $(BIN)/python bench/$$name.py || exit; done
 
 docs: .venv/installed-dev
 	$(BIN)/python tools/generate_docs.py

@@ -175,9 +175,14 @@ def main():
         cold, _ = in_a_new_process(path, 20_000)
         (_, memory), (_, more_memory) = (in_a_new_process(path, fights) for fights in (1_000_000, 10_000_000))
     in_the_lab(DUEL, "simulate fights=1")  # Loads NumPy.
-    uniform, loops = random.Random(1).random, 100_000
-    wins, loop = timed(lambda: sum(plain_fight(uniform) for _ in range(loops)))
-    party, million = in_the_lab(PARTY, "simulate fights=1000000 initiative=pcs seed=1")
+    uniform, turns, loops = random.Random(1).random, 5, 200_000
+    wins = loop = million = 0
+    # They take turns, so that a machine whose speed wanders slows both alike.
+    for _ in range(turns):
+        won, seconds = timed(lambda: sum(plain_fight(uniform) for _ in range(loops // turns)))
+        wins, loop = wins + won, loop + seconds
+        party, seconds = in_the_lab(PARTY, "simulate fights=1000000 initiative=pcs seed=1")
+        million += seconds / turns
     _, ten_million = in_the_lab(PARTY, "simulate fights=10000000 initiative=pcs seed=1")
     duel, solving = in_the_lab(DUEL, "simulate exact=true initiative=pcs")
     exact, by_icepool = timed(duel_by_icepool)

@@ -21,6 +21,12 @@ class TooLarge(Exception):
         super().__init__(cause)
 
 
+def look_up(table: NDArray[Any], places: Ints) -> NDArray[Any]:
+    """The entries at those places of the flattened table."""
+    # No place is out of range, and NumPy is a quarter quicker when it need not be ready to raise.
+    return table.take(places, mode="wrap")
+
+
 class Column:
     """An array to append to. `room` holds its values, and then spare space."""
 
@@ -31,6 +37,9 @@ class Column:
     @property
     def values(self) -> NDArray[Any]:
         return self.room[: self.size]
+
+    def at(self, places: Ints) -> NDArray[Any]:
+        return look_up(self.room, places)
 
     def extend(self, values: Sequence[float]) -> None:
         end = self.size + len(values)
@@ -59,7 +68,7 @@ class Memo:
         width = self._known.shape[1]
         places = first * width
         places += second
-        values: Ints = self._known.take(places)
+        values: Ints = look_up(self._known, places)
         if values.min(initial=0) == UNKNOWN:
             missing = np.flatnonzero(values == UNKNOWN)
             for place in np.unique(places[missing]).tolist():

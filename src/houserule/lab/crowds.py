@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from houserule import limits
-from houserule.lab.arrays import UNKNOWN, Floats, Ints, TooLarge
+from houserule.lab.arrays import UNKNOWN, Floats, Ints, TooLarge, look_up
 from houserule.lab.tables import SLOTS, STATE_SHIFT, Tables
 
 # The rows after those of the PCs' states. A PC has a bit in STANDING, and one in FLAGS for acting early.
@@ -29,11 +29,10 @@ _NEGLIGIBLE = 1e-22
 
 
 @cache
-def _standing(pcs: int) -> tuple[Ints, Ints]:
-    """By set of standing PCs: how many there are, and (at `pcs` times the set) their places."""
+def _places(pcs: int) -> Ints:
+    """The places of each set of standing PCs, at `pcs` times the set."""
     bits = np.arange(1 << pcs)[:, None] >> np.arange(pcs) & 1
-    places = np.argsort(1 - bits, axis=1, kind="stable")
-    return bits.sum(axis=1, dtype=np.int32), places.astype(np.int32).ravel()
+    return np.argsort(1 - bits, axis=1, kind="stable").astype(np.int32).ravel()
 
 
 class Crowd(ABC):
@@ -89,24 +88,24 @@ class Crowd(ABC):
 
     def ask_target(self, questions: Ints, *, at_random: bool) -> None:
         """Put it to one of the standing PCs."""
-        counts, places = _standing(self.pcs)
         if at_random:
-            choices, questions = self._choose(counts.take(self.cells[STANDING]), questions)
+            counts = np.bitwise_count(self.cells[STANDING]).astype(np.int32)
+            choices, questions = self._choose(counts, questions)
             choices += self.cells[STANDING] * self.pcs
         else:
             choices = self.cells[STANDING] * self.pcs
-        targets = places.take(choices)
+        targets = look_up(_places(self.pcs), choices)
         cells = self._cells_of(targets)
-        outcomes, sources = self._answer(self.tables.row(self.cells.take(cells), questions))
+        outcomes, sources = self._answer(self.tables.row(look_up(self.cells, cells), questions))
         if sources is not None:
             cells = self._cells_of(targets := targets[sources])
         self.cells.ravel()[cells] = outcomes >> STATE_SHIFT
         self.cells[STANDING] ^= (outcomes & 1) << targets
 
     def _cells_of(self, targets: Ints) -> Ints:
-        cells = np.arange(self.size)
-        cells += targets * self.size
-        return cells
+        cells = targets * self.size
+        cells += np.arange(self.size, dtype=np.int32)
+        return cells.astype(np.intp)
 
     def merge(self) -> None:  # noqa: B027
         """Called after each roll has been settled."""
@@ -141,7 +140,7 @@ class Sample(Crowd):
         tables, lots = self.tables, self._lots()
         slots = rows * SLOTS
         slots += (lots // np.uint32(_LOTS // SLOTS + 1)).view(np.int32)
-        outcomes = tables.slots.room.take(slots)
+        outcomes = tables.slots.at(slots)
         if outcomes.min() == UNKNOWN:
             shared = np.flatnonzero(outcomes == UNKNOWN)
             found = tables.cuts.values.searchsorted(rows[shared] + lots[shared] / _LOTS, side="right")

@@ -79,7 +79,7 @@ class Kernel(Generic[C]):
         for round in range(1, MOST_ROUNDS + 1):
             crowd.gather([self._play_round(part, turns, round) for part in crowd.parts(going)])
             # Sorted by how many foes stand, a part can skip the turns of those who are down in all of it.
-            left = self.lineups.standing.room.take(crowd.cells[LINEUP])
+            left = self.lineups.standing.at(crowd.cells[LINEUP])
             left *= (crowd.cells[STANDING] != 0) & (round < MOST_ROUNDS)
             over, going = np.split(left.argsort(kind="stable"), [crowd.size - np.count_nonzero(left)])
             if len(over):
@@ -94,7 +94,7 @@ class Kernel(Generic[C]):
         self.watch()
         # The foes fall in order, and then only the passing of time makes their turns matter.
         foes = sum(turn.is_foe for turn in turns)
-        first_standing = foes - int(self.lineups.standing.room.take(crowd.cells[LINEUP]).max(initial=0))
+        first_standing = foes - int(self.lineups.standing.at(crowd.cells[LINEUP]).max(initial=0))
         for number, turn in enumerate(turns):
             if turn.is_foe and turn.place < first_standing and not self.tables.timed:
                 continue
@@ -120,7 +120,7 @@ class Kernel(Generic[C]):
         if timed := self.tables.timed:
             self._begin(crowd, turn, moment)
         asked = self.lineups.defense[turn.place] if turn.is_foe else self.lineups.attack
-        questions = asked.room.take(crowd.cells[LINEUP])
+        questions = asked.at(crowd.cells[LINEUP])
         if timed:
             questions *= crowd.cells[FLAGS] & IDLE == 0
             crowd.cells[FLAGS] &= ~(IDLE | GOING)
@@ -140,9 +140,9 @@ class Kernel(Generic[C]):
         """Let time act on everyone whose fight goes on."""
         cells, tables = crowd.cells, self.tables
         if turn.is_foe:
-            idle = self.lineups.loses_turn[turn.place].room.take(cells[LINEUP])
+            idle = self.lineups.loses_turn[turn.place].at(cells[LINEUP])
         else:
-            idle = tables.loses_turn.room.take(cells[turn.place])
+            idle = tables.loses_turn.at(cells[turn.place])
         # Both are kept as flags, since the answers below may split the columns, and down the last PC.
         cells[FLAGS] |= IDLE * idle | GOING * ((cells[LINEUP] != FALLEN) & (cells[STANDING] != 0))
         self._note_fallen(crowd)

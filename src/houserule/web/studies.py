@@ -1,7 +1,5 @@
 """The lab page, and the lab's word beside a rule's switch."""
 
-from base64 import b64encode
-
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse, JSONResponse
 
@@ -29,22 +27,16 @@ def lab(seat: Gm, study: str = "simulate") -> HTMLResponse:
 @router.post("/lab/run/{study}")
 def run(seat: Gm, study: str, keys: Keys) -> JSONResponse:
     from houserule.lab import report
-    from houserule.lab.charts import svgs
 
     kind = syntax.find_verb(study, _STUDIES)
     if "switches" in keys:
         keys["changes"] = f"{keys.pop('switches').replace(',', ' ')} {keys.get('changes', '')}"
     findings = blaming(kind, keys, lambda: seat.room.lab.run(prepare(seat.table, line_for(kind, keys))))
-    drawn = svgs(findings)
     # As images, their inline styles need no exception to the content security policy.
-    charts = [_inline("image/svg+xml", svg) for svg in drawn]
-    saved = _inline("text/html", report.page(findings, drawn))
+    charts = report.pictures(findings)
+    saved = report.data_url("text/html", report.page(findings, charts))
     html = draw("findings.html", Sight(seat), findings=findings, charts=charts, report=saved)
     return JSONResponse({"html": html})
-
-
-def _inline(kind: str, text: str) -> str:
-    return f"data:{kind};base64,{b64encode(text.encode()).decode()}"
 
 
 @router.post("/lab/glance")

@@ -1,4 +1,4 @@
-"""Overrides by a difference: `caps=+50` is 50 more than there are, and `might=-3` is 3 less."""
+"""Overrides by a difference: `xp=+2` is 2 more than there is, and `might=-3` is 3 less."""
 
 from collections.abc import Callable
 from typing import TypeVar

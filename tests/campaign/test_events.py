@@ -1,6 +1,9 @@
 """Events lead from any state to any other and back, and are as small as the change."""
 
+from contextlib import closing
+
 import msgspec
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,15 +34,39 @@ def stored_by(table, line):
     return table.campaign.database.value("SELECT length(events) FROM entry ORDER BY id DESC")
 
 
-def test_a_note_stores_only_itself_and_a_long_reply_is_not_kept_for_long():
-    table = Table()
+def test_a_note_stores_only_itself_and_is_answered_again_in_full(tmp_path):
+    with closing(Table(tmp_path / "notes.houserule")) as table:
+        table.play("pc Mara")
+        lines = [f"note Mara {number} {'é' * 100}" for number in range(100)]
+        lines[70] = "note Mara erase=50"
+        replies = [table.play(line, GM, request=line) for line in lines]
+        assert stored_by(table, "note Mara last") < 100
+        assert stored_by(table, "note Mara erase=50") < 200
+        # Stored whole, they would take five times as much.
+        assert table.campaign.database.value("SELECT sum(length(reply)) FROM request") < 100_000
+    with closing(Table(tmp_path / "notes.houserule")) as table:
+        assert [table.play(line, GM, request=line) for line in lines] == replies
+
+
+def test_a_long_reply_outlasts_the_one_that_it_was_stored_against(monkeypatch):
+    monkeypatch.setattr("houserule.campaign.replies.KEPT_REPLIES", 5)
+    monkeypatch.setattr("houserule.campaign.replies._REACH", 3)
+    table, replies = Table(), []
     table.play("pc Mara")
-    for number in range(100):
-        table.play(f"note Mara {number} {'x' * 100}", GM, request=str(number))
-    assert stored_by(table, "note Mara last") < 100
-    assert stored_by(table, "note Mara erase=50") < 200
-    assert table.campaign.database.value("SELECT count(*) FROM request WHERE length(reply) > 4000") == 20
-    assert table.play("note Mara again", GM, request="60").lines == ["That was done already."]
+    for number in range(60):
+        replies.append(table.play(f"note Mara {number} {'x' * 100}", GM, request=str(number)))
+        for earlier in range(max(0, number - 4), number):
+            assert table.play("note Mara again", GM, request=str(earlier)) == replies[earlier]
+
+
+def test_a_long_reply_is_not_stored_against_one_that_was_rolled_back():
+    campaign = Table().campaign
+    with pytest.raises(ZeroDivisionError), campaign.writing():
+        campaign.replies.keep("lost", "{" + "a" * 5_000)
+        raise ZeroDivisionError
+    campaign.replies.keep("short", "{}")
+    campaign.replies.keep("long", "{" + "a" * 6_000)
+    assert campaign.replies.to("long") == "{" + "a" * 6_000
 
 
 def test_a_roll_stores_nobody_elses():

@@ -140,7 +140,8 @@ def test_a_campaign_that_was_deleted_while_open_does_not_pretend_to_save(path):
 
 
 def test_a_request_sent_twice_is_played_once_and_old_replies_are_dropped(path, monkeypatch):
-    monkeypatch.setattr("houserule.campaign.log.KEPT_REPLIES", 2)
+    monkeypatch.setattr("houserule.campaign.replies.KEPT_REPLIES", 2)
+    monkeypatch.setattr("houserule.campaign.replies._REACH", 0)
     for request in ("a", "a", "b", "c", "b"):
         with closing(Table(path)) as table:
             table.play("award Mara 1", request=request)

@@ -4,8 +4,6 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
-from itertools import compress
-from operator import is_not
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -16,6 +14,7 @@ from houserule.campaign import backups
 from houserule.campaign.database import Database
 from houserule.campaign.files import migrate, prepare
 from houserule.campaign.identity import forget_players
+from houserule.campaign.replies import Replies
 from houserule.content.records import AnyEntry
 from houserule.dice.sources import Draw
 from houserule.engine import events
@@ -26,11 +25,6 @@ from houserule.refusal import Refusal
 
 # Opening replays this many entries at most, however long the log.
 SNAPSHOT_EVERY = 100
-# A request that is sent again comes within seconds, so only the latest replies are kept.
-KEPT_REPLIES = 1_000
-# A reply can list a whole sheet. Of those longer than this, all but the latest few are cut to a sentence.
-_LONG_REPLY, _KEPT_LONG = 4_000, 20
-_CUT_REPLY = '{"result": {}, "lines": ["That was done already."]}'
 
 _SELDOM_CHANGED = ("encounters", "gm_notes", "handouts")
 
@@ -103,6 +97,7 @@ class _Row(NamedTuple):
 class Campaign:
     def __init__(self, path: Path | None, library: Library) -> None:
         self.database = Database(path)
+        self.replies = Replies(self.database)
         self._library = library
         self.state: AnyState = State()
         self._head = _Head()
@@ -209,7 +204,7 @@ class Campaign:
             # A state that cannot be read back would lock the GM out of the file; better to fail now.
             known = self.state.characters
             changed = {
-                key: _new_of(one, known.get(key))
+                key: _new_of(key, one, key in known, changes)
                 for key, one in after.characters.items()
                 if one is not known.get(key)
             }
@@ -348,24 +343,12 @@ class Campaign:
             text = self.database.select("shelf", "WHERE id = ?", id)[0][1]
             return msgspec.json.decode(text, type=list[AnyEntry])
 
-    def reply_to(self, request: str) -> str | None:
-        reply: str | None = self.database.value("SELECT reply FROM request WHERE id = ?", request)
-        return reply
 
-    def keep_reply(self, request: str, reply: str) -> None:
-        self.database.rows("INSERT INTO request (id, reply) VALUES (?, ?)", request, reply)
-        self.database.rows("DELETE FROM request WHERE place <= last_insert_rowid() - ?", KEPT_REPLIES)
-        self.database.rows(
-            "UPDATE request SET reply = ? WHERE place = last_insert_rowid() - ? AND length(reply) > ?",
-            *(_CUT_REPLY, _KEPT_LONG, _LONG_REPLY),
-        )
-
-
-def _new_of(one: Character, before: Character | None) -> Character:
-    """Less its notes, which are plain text, and the items that it had already: there can be very many."""
-    had = before.items if before else {}
-    are_new = map(is_not, one.items.values(), map(had.get, one.items))
-    return replace(one, notes=(), items=dict(compress(one.items.items(), are_new)))
+def _new_of(id: str, one: Character, was_there: bool, changes: Sequence[events.Event]) -> Character:
+    """Less its notes, which are plain text, and the items that are as they were: there can be very many."""
+    touched = (event.path[3] for event in changes if event.path[:3] == ("characters", id, "items"))
+    items = {key: one.items[key] for key in touched if key in one.items} if was_there else one.items
+    return replace(one, notes=(), items=items)
 
 
 def _now() -> str:

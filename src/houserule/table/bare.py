@@ -181,7 +181,7 @@ class BareTable:
         """One transaction, which is on disk before it is answered."""
         key = f"{viewer.pc or 'gm'} {request}"
         with self.lock, self.campaign.writing():
-            if request and (earlier := self.campaign.reply_to(key)):
+            if request and (earlier := self.campaign.replies.to(key)):
                 return msgspec.json.decode(earlier, type=Reply)
             if provided:
                 provided()
@@ -190,7 +190,7 @@ class BareTable:
                 answer.result.setdefault("warnings", []).append(trouble)
                 self.campaign.backup_trouble = ""
             if request:
-                self.campaign.keep_reply(key, msgspec.json.encode(answer).decode())
+                self.campaign.replies.keep(key, msgspec.json.encode(answer).decode())
             return answer
 
     def _read_shelf(self, id: str) -> list[AnyEntry]:

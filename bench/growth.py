@@ -5,10 +5,12 @@ python bench/growth.py
 
 import sqlite3
 import statistics
+import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import closing
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 import msgspec
@@ -99,30 +101,39 @@ def stored(path: Path, table: Table) -> int:
         return sum(map(len, rows)) + len(msgspec.json.encode(table.state))
 
 
-def crowded(path: Path, lines: list[str], count: int) -> tuple[float, ...]:
-    """The bytes and CPU seconds that it takes to add so many, and those of one more and of a roll."""
+def crowd(path: Path, lines: list[str], count: int, figures: list[tuple[float, ...]]) -> Iterator[None]:
+    """Add so many, with a pause after each. Notes the bytes and CPU seconds, and one more's and a roll's."""
     with closing(Table(path, seed=1)) as table:
         table.play("pc Mara")
         empty, adding = stored(path, table), []
         for number in range(count):
             # With a request's id, as a page would send it.
             adding.append(sum(cpu(table, line.format(number), line.format(number)) for line in lines))
+            yield
         grown = stored(path, table) - empty
         rolls = [cpu(table, "task Mara difficulty=4 stat=might") for _ in range(REPEATS)]
-        return grown, sum(adding), statistics.median(adding[-5:]), statistics.median(rolls)
+        figures.append((grown, sum(adding), statistics.median(adding[-5:]), statistics.median(rolls)))
 
 
-def tenfold(folder: Path) -> None:
+def tenfold(folder: Path) -> bool:
     headings = "".join(f"{heading:>12}" for heading in ("stored", "adding all", "one more", "a roll"))
     print(f"{'ten times as many':24}{headings}   (target: 12 at most)")
+    is_met = True
     for what, (lines, few) in CROWDS.items():
-        # The few take hundredths of a second, so one busy moment would decide a single turn.
-        turns = []
+        small, large = [], []
         for turn in range(TURNS):
-            small, large = (crowded(folder / f"{what}-{n}-{turn}", lines, n) for n in (few, 10 * few))
-            turns.append([more / less for less, more in zip(small, large, strict=True)])
-        ratios = "".join(f"{statistics.median(each):12.1f}" for each in zip(*turns, strict=True))
-        print(f"{f'{10 * few} {what}, {large[0] / 1e6:.2f} MB':24}{ratios}")
+            # Ten small campaigns in a row take turns with the large one, so that a busy moment slows both.
+            smalls = (crowd(folder / f"{what}-{turn}-{n}", lines, few, small) for n in range(10))
+            steps = chain.from_iterable(smalls), crowd(folder / f"{what}-{turn}", lines, 10 * few, large)
+            list(zip(*steps, strict=True))
+        ratios = [
+            statistics.mean(more) / statistics.mean(less)
+            for less, more in zip(zip(*small, strict=True), zip(*large, strict=True), strict=True)
+        ]
+        is_met &= max(ratios) <= 12
+        figures = "".join(f"{ratio:12.1f}" for ratio in ratios)
+        print(f"{f'{10 * few} {what}, {large[0][0] / 1e6:.2f} MB':24}{figures}")
+    return is_met
 
 
 def year_in_a_zone() -> None:
@@ -136,6 +147,7 @@ def year_in_a_zone() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        tenfold(Path(folder))
+        is_met = tenfold(Path(folder))
         growth(Path(folder))
     year_in_a_zone()
+    sys.exit(not is_met)

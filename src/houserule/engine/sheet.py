@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from houserule import limits
 from houserule.content.records import Item, TraitValue
-from houserule.engine import conditions, moments
+from houserule.engine import conditions, moments, packs
 from houserule.engine.explain import Part
 from houserule.engine.hooks import adjust, read
 from houserule.engine.state import C, Character, Commons, Held
@@ -157,10 +157,8 @@ class Sheet(Generic[C]):
             sources.append(source := conditions.source_of(held))
             if held.figures:
                 sources.append(source._replace(name=conditions.OWN_FIGURES))
-        for item in base.items.values():
-            # Most of a large pack has no effects.
-            if not item.mechanics and ("item", word(item.plain_name)) not in book.features:
-                continue
+        for id in packs.named(base.items, book.item_names, or_attached=True):
+            item = base.items[id]
             if (source := item_source(book, item)).name and (
                 item.worn or item.class_ is None or item.kind != "armor"
             ):

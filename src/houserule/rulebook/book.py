@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from houserule.rulebook.schema import (
@@ -209,6 +210,11 @@ class Book:
             return found
         self.unshelve(name.partition("#")[0])
         return self.shelved.get((kind, name))
+
+    @cached_property
+    def item_names(self) -> frozenset[str]:
+        """Of the items to which rules give effects."""
+        return frozenset(name for kind, name in self.features if kind == "item")
 
     def key_of(self, kind: FeatureKind, name: str, mechanics: str) -> str:
         """What gives something its effects: the rules by its name, or else the entry attached to it."""

@@ -1,10 +1,9 @@
 """Making items from typed keys, putting them in someone's pack, and showing them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import count
-from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 from houserule import limits
 from houserule.content.records import Form, Item, ItemKind, Stat, TraitValue
 from houserule.dice.notation import parse
+from houserule.engine import packs
 from houserule.engine.command import Key, Rolling, fields, stated
 from houserule.engine.hooks import read
 from houserule.engine.library import Ruleset
@@ -137,12 +137,13 @@ def receive(sheet: Sheet[Any], item: Item, *, handed: bool = False) -> str:
         receive(sheet, replace(item, quantity=item.quantity - 1, worn=False), handed=handed)
         return id
     if not _has_secrets(sheet, item):
-        id = _stack(sheet, item) or _place(sheet, item)
+        namesakes = _namesakes(sheet, item)
+        id = _stack(sheet, item, namesakes) or _place(sheet, item, namesakes)
     else:
         # Each has secrets of its own, and whether two stack would tell a player whether those differ.
         for _ in range(item.quantity - 1):
             receive(sheet, replace(item, quantity=1), handed=handed)
-        id = _place(sheet, replace(item, quantity=1))
+        id = _place(sheet, replace(item, quantity=1), _namesakes(sheet, item))
     if item.worn:
         wear(sheet, id)
     sheet.fire("gained", item=sheet.base.items[id], item_id=id, handed=handed)
@@ -172,7 +173,8 @@ def wear(sheet: Sheet[Any], id: str) -> None:
     item = sheet.base.items[id]
     if item.quantity > 1:
         sheet.change_item(id, quantity=item.quantity - 1)
-        id = _place(sheet, replace(item, name=item.plain_name, quantity=1))
+        one = replace(item, name=item.plain_name, quantity=1)
+        id = _place(sheet, one, _namesakes(sheet, one))
     for other, worn in sheet.base.items.items():
         if other != id and worn.worn and worn.class_ and item.class_:
             sheet.change_item(other, worn=False)
@@ -185,32 +187,28 @@ def _has_secrets(sheet: Sheet[Any], item: Item) -> bool:
     )
 
 
-def _names(items: dict[str, Item]) -> Iterator[str]:
-    return map(word, map(attrgetter("name"), items.values()))
+def _namesakes(sheet: Sheet[Any], item: Item) -> list[str]:
+    return packs.named(sheet.base.items, frozenset({word(item.name)}))
 
 
-def _stack(sheet: Sheet[Any], item: Item) -> str | None:
-    if item.worn:
-        return None
-    items, name = sheet.base.items, word(item.name)
-    if name not in _names(items) and not any(map(attrgetter("numbered_from"), items.values())):
-        return None
-    for id, held in items.items():
-        if word(held.numbered_from or held.name) != name:
+def _stack(sheet: Sheet[Any], item: Item, namesakes: list[str]) -> str | None:
+    for id in () if item.worn else namesakes:
+        held = sheet.base.items[id]
+        if word(held.plain_name) != word(item.name):
             continue
         if replace(held, name=item.name, numbered_from="", quantity=item.quantity) == item:
             if held.quantity + item.quantity > limits.NUMBER:
                 raise Refusal(f"A stack of {item.name} holds {limits.NUMBER} at most.")
             sheet.change_item(id, quantity=held.quantity + item.quantity)
-            return str(id)
+            return id
     return None
 
 
-def _place(sheet: Sheet[Any], item: Item) -> str:
+def _place(sheet: Sheet[Any], item: Item, namesakes: list[str]) -> str:
     if len(sheet.base.items) >= limits.ITEMS_PER_CHARACTER:
         raise Refusal(f"{sheet} can hold {limits.ITEMS_PER_CHARACTER} different items at most.")
-    if word(item.name) in _names(sheet.base.items):
-        taken = set(_names(sheet.base.items))
+    if any(word(sheet.base.items[id].name) == word(item.name) for id in namesakes):
+        taken = {word(held.name) for held in sheet.base.items.values()}
         name = next(name for number in count(2) if word(name := f"{item.name} {number}") not in taken)
         item = replace(item, name=name, numbered_from=item.name)
     id = sheet.play.new_id()

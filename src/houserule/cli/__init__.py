@@ -36,6 +36,8 @@ def _start_quickly() -> None:
     """Together these take a fifth off a short command."""
     # pydantic would read the metadata of every installed package, looking for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # NumPy would start a thread for each core, to multiply matrices, which the lab never does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading makes many objects and little garbage, and none is worth collecting at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -42,6 +42,8 @@ class Sheet(Generic[C]):
     # What this character is to the facts of a scene.
     role: ClassVar[Literal["pc", "foe", "table"]] = "pc"
     holder: ClassVar[Holder] = "pc"
+    # While nothing can change, the meters that have been read. Many conditions may hang on one.
+    readings: dict[str, float] | None = None
 
     def __init__(self, play: "Play", id: str) -> None:
         self.play = play
@@ -282,12 +284,17 @@ class Sheet(Generic[C]):
         return [name for name, meter in self.play.book.meters.items() if is_for(meter.spec.of, self.holder)]
 
     def meter(self, name: str) -> float:
+        if self.readings and name in self.readings:
+            return self.readings[name]
         if (meter := self.play.book.meters.get(name)) is None or not is_for(meter.spec.of, self.holder):
             raise Absent
         value = self.base.meters.get(name) if meter.stored else None
-        return self.meter_within(
+        value = self.meter_within(
             name, read(self.play, meter.rule, meter.start, self.scene()) or 0 if value is None else value
         )
+        if self.readings is not None:
+            self.readings[name] = value
+        return value
 
     def meter_min(self, name: str) -> float:
         meter = self.play.book.meters[name]

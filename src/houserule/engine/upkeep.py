@@ -163,7 +163,11 @@ def _update_conditions(sheet: Sheet[Any]) -> str:
         return ""
     # A later rule may have replaced one of the game's own.
     in_force = (condition for condition in automatic if play.book.conditions[condition.name] is condition)
-    changes = [change for condition in in_force for change in _changes(sheet, condition)]
+    sheet.readings = {}
+    try:
+        changes = [change for condition in in_force for change in _changes(sheet, condition)]
+    finally:
+        sheet.readings = None
     for condition, title in changes:
         if title is None:
             sheet.gain(condition.name)

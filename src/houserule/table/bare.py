@@ -193,6 +193,13 @@ class BareTable:
                 self.campaign.replies.keep(key, msgspec.json.encode(answer).decode())
             return answer
 
+    def shelved(self, state: AnyState) -> tuple[AnyEntry, ...]:
+        """The imported content in force."""
+        with self.lock:
+            return Catalog(
+                lambda: (entry for id in state.shelves for entry in self.campaign.shelf(id))
+            ).entries
+
     def _read_shelf(self, id: str) -> list[AnyEntry]:
         with self.lock:
             return self.campaign.shelf(id)

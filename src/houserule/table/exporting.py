@@ -27,7 +27,6 @@ from houserule.systems.cypher.characters.pcs import PcSheet
 from houserule.systems.cypher.characters.reasons import recovery_roll
 from houserule.table.bare import BareTable
 from houserule.table.defenses import defense_chart
-from houserule.table.importing import shelved
 from houserule.table.weekly.recaps import recap, sections
 from houserule.words import listing, read_whole, show_clock
 
@@ -41,7 +40,7 @@ def take_out(table: BareTable, what: str, name: str, format: str, viewer: Viewer
             state = table.state
             ids = filter(None, (handout.picture for handout in state.handouts.values()))
             shown = {id: pictures.read(table.campaign.database, id) for id in ids}
-            data = campaign_file.write(state, shelved(table, state), table.campaign.entries(), shown)
+            data = campaign_file.write(state, table.shelved(state), table.campaign.entries(), shown)
         return document(title, ".json", data)
     if what == "encounter":
         _, encounter = find_encounter(play.table, name)
@@ -99,7 +98,7 @@ def _printed(title: str, page: printing.Page, format: str, paper: Paper) -> Docu
 
 
 def _items(table: BareTable, play: Play, title: str, whose: Sheet[Any] | None) -> Document:
-    own = Catalog(lambda: (*shelved(table, play.table), *play.table.entries))
+    own = Catalog(lambda: (*table.shelved(play.table), *play.table.entries))
     items = list(whose.base.items.values()) if whose else own.all(Item) or play.content.all(Item)
     if not items:
         raise Refusal(f"{whose.name if whose else 'The campaign'} has no items to export.")

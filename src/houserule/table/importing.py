@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from houserule.campaign import pictures
 from houserule.campaign.views import Viewer
-from houserule.content.catalog import Catalog, identity
+from houserule.content.catalog import identity
 from houserule.content.records import AnyEntry, Creature, Item
 from houserule.engine import syntax
 from houserule.engine.backstage import encounter_id
@@ -15,7 +15,7 @@ from houserule.engine.command import Command, Result
 from houserule.engine.explain import Line
 from houserule.engine.play import Play
 from houserule.engine.sheet import Sheet
-from houserule.engine.state import AnyState, Character, Encounter, retimed
+from houserule.engine.state import Character, Encounter, retimed
 from houserule.engine.upkeep import settle
 from houserule.formats import reading
 from houserule.formats.campaign_file import portable
@@ -33,12 +33,6 @@ from houserule.table.reply import Reply, reply
 from houserule.words import listing, word
 
 _ONE = {"abilities": "ability", "foci": "focus"}
-
-
-def shelved(table: BareTable, state: AnyState) -> tuple[AnyEntry, ...]:
-    """The imported content in force."""
-    with table.lock:
-        return Catalog(lambda: (entry for id in state.shelves for entry in table.campaign.shelf(id))).entries
 
 
 def shown_name(filename: str) -> str:
@@ -74,7 +68,7 @@ def keep(
             )
     line = syntax.write("import", [filename or "pasted text"], {"replace": True} if replacing else {})
     with table.lock:
-        known = {identity(entry): entry for entry in shelved(table, table.state)}
+        known = {identity(entry): entry for entry in table.shelved(table.state)}
         if found.state is None:
             entries = [as_chosen(rules.shelf, entry, known.get(identity(entry))) for entry in entries]
         fresh = [entry for entry in entries if known.get(identity(entry)) != entry]

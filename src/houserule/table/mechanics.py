@@ -17,7 +17,6 @@ from houserule.refusal import Refusal
 from houserule.rulebook.attaching import attach, kind_of
 from houserule.systems.cypher.characters import mechanics
 from houserule.table.bare import BareTable, TableCommand
-from houserule.table.importing import shelved
 from houserule.table.reply import Reply, reply
 from houserule.words import listing, unknown, word
 
@@ -131,7 +130,7 @@ class _Changed(Command, frozen=True, kw_only=True):
 def _attachable(table: BareTable) -> list[AnyEntry]:
     shelf = table.look().rules.shelf
     return [
-        attached for entry in shelved(table, table.state) if (attached := attach(shelf, entry)) is not entry
+        attached for entry in table.shelved(table.state) if (attached := attach(shelf, entry)) is not entry
     ]
 
 

@@ -85,7 +85,7 @@ class Preview:
         return Counter(_kind(one.made) for number, one in readings if number not in self.left_out)
 
     def shown(self, numbers: list[int]) -> list[Shown]:
-        known = {identity(entry) for entry in importing.shelved(self.table, self.table.state)}
+        known = {identity(entry) for entry in self.table.shelved(self.table.state)}
         return [self._shown(number, known) for number in numbers]
 
     def _shown(self, number: int, known: Container[object]) -> Shown:

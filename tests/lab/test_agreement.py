@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import pytest
 from lab.scenes import AWKWARD, BRAWL, EXAMPLES, POWERS, rule_file, switch, table_for
 
@@ -19,6 +20,7 @@ from houserule.engine.syntax import write
 from houserule.lab.fighting.played import Played
 from houserule.lab.plan import Plan
 from houserule.lab.tactics import actions_of
+from houserule.lab.traced import shortcuts
 from houserule.lab.traced.walking import Walker
 from houserule.refusal import Refusal
 from houserule.systems.cypher.characters.pcs import PcSheet
@@ -40,6 +42,16 @@ def assert_agrees(table, keys="", fights=6, *, compiled=False):
     for number in range(fights):
         fast, slow = walker.sample(number, 1), Played(plan, number).tally
         assert [getattr(fast, name) for name in FIGURES] == [getattr(slow, name) for name in FIGURES], number
+    assert_lanes_agree(walker, fights + 2)
+
+
+def assert_lanes_agree(walker, fights, threads=1):
+    """Days played side by side, by the shortcuts, end as they do one by one. The last are new ones."""
+    tables = shortcuts.made_for(walker.forest, walker.start)
+    fast, slow = ((walker.new_totals(), np.zeros(fights, np.int64)) for _ in range(2))
+    walker.hurry(0, *fast, tables, threads)
+    walker.play(0, *slow)
+    assert [each.tolist() for each in fast] == [each.tolist() for each in slow]
 
 
 @contextmanager
@@ -119,6 +131,23 @@ def test_the_compiled_kernel_on_trees_that_many_fights_have_grown():
     )
     table.play("simulate fights=2000")
     assert_agrees(table, fights=40, compiled=True)
+
+
+@pytest.mark.parametrize(
+    ("lines", "keys"),
+    [
+        (["rules +attrition"], "initiative=pcs"),
+        (["npc Dog level=3 side=ally", *(f"power Boss {each}" for each in POWERS[:3])], ""),
+        (["learn Mara Bash", f"power Thug {POWERS[6]}"], "day=Thug,10m,Boss"),
+        (["rules +damage-dice", f"power Thug {POWERS[4]}"], "targets=first"),
+    ],
+)
+def test_thousands_of_days_in_compiled_lanes_on_two_threads(lines, keys):
+    study = prepare(table_for(BRAWL, *lines), f"simulate {keys}")
+    walker = Walker(Plan(study.state, study.setup), lambda: None)
+    walker.is_compiled = True
+    walker.sample(0, 300)
+    assert_lanes_agree(walker, 5000, threads=2)
 
 
 @pytest.mark.parametrize("bursts", ["true", "false"])

@@ -7,7 +7,7 @@ from itertools import accumulate
 from houserule.dice.distribution import ways
 from houserule.dice.notation import Formula
 from houserule.dice.sources import Alike, Dice, Draw
-from houserule.lab.traced.kernel import lot, stream_of
+from houserule.lab.traced.kernel.lots import lot, onward, stream_of
 
 
 @lru_cache(maxsize=256)
@@ -26,11 +26,11 @@ def face_for(formula: Formula, share: float) -> int:
 class Lots(Dice):
     def __init__(self, seed: int, fight: int) -> None:
         super().__init__()
-        self._stream, self._drawn = stream_of(seed, fight), 0
+        self._stream = stream_of(seed, fight)
 
     def next(self) -> float:
-        self._drawn += 1
-        return lot(self._stream, self._drawn - 1)
+        self._stream = onward(self._stream)
+        return lot(self._stream)
 
     def _draw(self, formula: Formula, alike: Alike | None) -> Draw:
         return Draw(formula.text, (), cuts_of(formula)[0][face_for(formula, self.next())])

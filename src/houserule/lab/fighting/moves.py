@@ -56,11 +56,12 @@ class Strike(Move, frozen=True):
     """One of an NPC's attacks, on a target that is picked afresh unless it was picked already."""
 
     needs_both_sides = True
+    is_aimed: bool
 
     def make(self, referee: Referee) -> None:
         npc = referee.sheet()
         if not (npc.down or npc.restraints()):
-            for target in [referee.other] if referee.other else referee.targets():
+            for target in [referee.other] if self.is_aimed else referee.targets():
                 referee.do(partial(_strike, npc.id, target))
             settle_calls(referee)
 
@@ -202,7 +203,7 @@ def _act_as_npc(referee: Referee, npc: NpcSheet) -> None:
             referee.do(partial(_strike, npc.id, target))
     else:
         for target in referee.targets(count) if npc.adjust("foe_spreads", False) else [""] * count:
-            referee.then(Strike(), npc.id, target)
+            referee.then(Strike(bool(target)), npc.id, target)
 
 
 def _strike(npc: str, target: str, play: Play) -> None:

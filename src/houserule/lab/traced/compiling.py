@@ -2,41 +2,43 @@
 
 import ctypes
 import hashlib
-import importlib
-import inspect
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 from platformdirs import user_cache_path
 
-from houserule.lab.traced import kernel
+from houserule.lab.traced import translating
+from houserule.lab.traced.translating import ENTRIES, PREFIX, signature_of
 
-_ENTRIES = ("sample", "explore", "position_of", "count_ends")
-_PREFIX = "houserule_"
 _DIGEST = hashlib.sha256().digest_size
 # An engine frees its code when it goes.
 _engines: list[Any] = []
 
 
 @cache
+def _processor() -> tuple[str, str]:
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+@cache
 def _machine() -> Any:
-    """For any processor of this kind, as the folder may be shared between machines."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(opt=3, reloc="pic", codemodel="jitdefault", jit=True)
+    return target.create_target_machine(*_processor(), opt=3, reloc="pic", codemodel="jitdefault", jit=True)
 
 
 @cache
 def _path() -> Path:
-    made_from = f"{inspect.getsource(kernel)} {llvmlite.__version__} {llvm.get_process_triple()}"
-    name = hashlib.sha256(made_from.encode()).hexdigest()[:24]
-    return user_cache_path("houserule", appauthor=False) / f"kernel-{name}.bin"
+    """It names the processor too, as the folder may be shared between machines."""
+    made_from = hashlib.sha256(f"{llvmlite.__version__} {llvm.get_process_triple()} {_processor()}".encode())
+    for module in (translating, *translating.MODULES):
+        made_from.update(Path(str(module.__file__)).read_bytes())
+    return user_cache_path("houserule", appauthor=False) / f"kernel-{made_from.hexdigest()[:24]}.bin"
 
 
 def is_at_hand() -> bool:
@@ -44,27 +46,20 @@ def is_at_hand() -> bool:
 
 
 @cache
-def compiled() -> dict[str, Any]:
-    """The functions that are called from outside. They take the addresses of arrays."""
-    code = _kept() or _keep(_compile())
+def compiled() -> dict[Any, Any]:
+    """By the function, its compiled form, which takes the addresses of arrays."""
+    code = _kept() or _keep(translating.translate(_machine()))
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
     kinds: dict[Any, Any] = {int: ctypes.c_int64, None: None}
-    kinds |= dict.fromkeys((kernel.Ints, kernel.Floats), ctypes.c_void_p)
     return {
-        name: ctypes.CFUNCTYPE(*(kinds[each] for each in _signature(getattr(kernel, name))))(
-            engine.get_function_address(_PREFIX + name)
+        entry: ctypes.CFUNCTYPE(*(kinds.get(each, ctypes.c_void_p) for each in signature_of(entry)))(
+            engine.get_function_address(PREFIX + entry.__name__)
         )
-        for name in _ENTRIES
+        for entry in ENTRIES
     }
-
-
-def _signature(function: Any) -> list[Any]:
-    """What it returns, and then what it takes."""
-    *takes, returns = function.__annotations__.values()
-    return [returns, *takes]
 
 
 def _kept() -> bytes:
@@ -82,31 +77,3 @@ def _keep(code: bytes) -> bytes:
         _path().parent.mkdir(parents=True, exist_ok=True)
         _path().write_bytes(hashlib.sha256(code).digest() + code)
     return code
-
-
-def _compile() -> bytes:
-    numba: Any = importlib.import_module("numba")
-    types = numba.types
-
-    kinds = {int: types.int64, float: types.float64, bool: types.boolean, None: types.void}
-    kinds |= {kernel.Ints: types.CPointer(types.int64), kernel.Floats: types.CPointer(types.float64)}
-    names, module = dict(vars(kernel)), None
-    for name, function in vars(kernel).items():
-        if isinstance(function, FunctionType):
-            returns, *takes = (kinds[each] for each in _signature(function))
-            # A copy that calls the compiled forms of the others. With this error model, nothing can raise.
-            copy, signature = FunctionType(function.__code__, names), returns(*takes)
-            if name in _ENTRIES:
-                entry = numba.cfunc(signature, error_model="numpy")(copy)
-                part = llvm.parse_assembly(entry.inspect_llvm())
-                for each in (*part.functions, *part.global_variables):
-                    if each.name == entry.native_name:
-                        each.name = _PREFIX + name
-                    elif not each.is_declaration:
-                        each.linkage = "internal"
-                module = module.link_in(part) or module if module else part
-            if name not in _ENTRIES or name == "position_of":
-                names[name] = numba.njit(signature, error_model="numpy", no_cpython_wrapper=True)(copy)
-    builder = llvm.create_pass_builder(_machine(), llvm.create_pipeline_tuning_options(speed_level=3))
-    builder.getModulePassManager().run(module, builder)
-    return bytes(_machine().emit_object(module))

@@ -12,6 +12,7 @@ from houserule.lab.traced import kernel as k
 from houserule.lab.traced.shapes import Everyones, Shape, Split, encode
 from houserule.lab.traced.trees import Numbering, Trees
 from houserule.lab.traced.turning import KERNEL_MOVES
+from houserule.refusal import Refusal
 from houserule.rulebook.book import Acting, Source
 from houserule.rulebook.steps import GROUPS
 from houserule.systems.cypher.characters.records import Pc
@@ -56,6 +57,7 @@ class Forest:
         self.trees = Trees()
         # Runs of the engine, and fights that have been sampled.
         self.runs = self.fights = 0
+        self.shortcuts: Any = None
         self.rosters: Numbering[Roster] = Numbering()
         self.statuses: Numbering[Standing] = Numbering()
         self.tactic_parts: Numbering[dict[str, Any]] = Numbering()
@@ -96,7 +98,7 @@ class Forest:
         book, kind = rules.book, None if isinstance(record, Commons) else rules.system.sheets[type(record)]
         sources = shape.sources = self.sources_of(record)
         acting = book.acting(sources, kind.holder if kind else "table")
-        flags = k.PRESENT | k.IS_PC * isinstance(record, Pc) | k.IS_TIMED * bool(shape.timed)
+        flags = k.PRESENT | k.IS_PC * isinstance(record, Pc)
         flags |= _flags(acting.__contains__) | _flags(rules.moments.__contains__) * isinstance(record, Pc)
         conditions = record.conditions.values()
         flags |= (k.OPENS_TURN | k.STARTS_TURN) * any(held.ends_at == "turn" for held in conditions)
@@ -140,8 +142,13 @@ def _is_constant(acting: Acting) -> bool:
 
 def standing_cells(forest: Forest, shape: Shape, standing: Standing) -> dict[int, int]:
     group = k.PC if shape.flags & k.IS_PC else {"ally": k.ALLY, "foe": k.FOE}.get(standing.side, 0)
+    if (status := forest.statuses.number(standing)) >= k.MOST_STATUSES:
+        raise Refusal(
+            f"The lab tells apart {k.MOST_STATUSES} ways to stand on a track, and these rules have more.",
+            code="limit",
+        )
     return {
-        k.STATUS: forest.statuses.number(standing),
+        k.STATUS: status,
         k.GROUP: 0 if standing.down else group,
         k.FLAGS: shape.flags | k.IS_DEAD * standing.dead | k.TAKES_TURNS * bool(group),
     }

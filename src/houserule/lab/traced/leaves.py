@@ -56,7 +56,7 @@ class Leaf:
         seats = [seat if seat and seat.id in now.characters else None for seat in tracer.roster.seats]
         for id, slot in tracer.slots.items():
             if id not in now.characters:
-                kept = (k.DEALT, k.SUFFERED) if now.fight else ()
+                kept = (k.NEXT, k.DEALT, k.SUFFERED) if now.fight else ()
                 self.values |= {slot + offset: 0 for offset in range(k.WIDTH) if offset not in kept}
         while seats and not seats[-1] and not now.fight:
             seats.pop()
@@ -73,7 +73,7 @@ class Leaf:
             )
         roster = Roster(tuple(seats), max([tracer.roster.last_id, *map(int, now.characters)]))
         self.values |= {k.ROSTER: self.forest.rosters.number(roster), k.END: k.FIRST + len(seats) * k.WIDTH}
-        self._afterwards = k.REORDER
+        self._afterwards = k.EVERYTHING
 
     def _number_of(self, id: str) -> Any:
         if id not in self.tracer.slots or self.tracer.is_singled_out:
@@ -92,6 +92,12 @@ class Leaf:
             values[handle + k.SHAPE] = shape.number
         if not old or shape.timed != old.timed:
             values[handle + k.TIMED] = shape.timed
+        for cell in range(
+            handle + k.ENDINGS, handle + k.ENDINGS + 2 * max(shape.timed, old.timed if old else 0)
+        ):
+            value = values.get(cell, 0)
+            if type(value) not in SUMS or (value.terms, value.constant) != (((cell, 1),), 0):
+                self._afterwards |= k.RETIME
         return shape
 
     def _note_character(self, id: str, record: Any) -> None:
@@ -110,9 +116,9 @@ class Leaf:
         changed = {offset: value for offset, value in cells.items() if before.get(offset) != value}
         self.values |= {handle + offset: value for offset, value in changed.items()}
         if (cells[k.FLAGS] ^ before.get(k.FLAGS, 0)) & k.TAKES_TURNS:
-            self._afterwards = k.REORDER
+            self._afterwards |= k.RECOUNT | k.REORDER
         elif k.GROUP in changed or k.FLAGS in changed:
-            self._afterwards = self._afterwards or k.RECOUNT
+            self._afterwards |= k.RECOUNT
 
     def _note_table(self) -> None:
         tracer, now, old = self.tracer, self.tracer.state, self.tracer.shapes[TABLE]
@@ -125,17 +131,19 @@ class Leaf:
         shape = self._note_shape(TABLE, now.commons, Everyones(now.extras, listeners))
         if shape.flags != old.flags:
             self.values[k.TABLE + k.FLAGS] = shape.flags
-            self._afterwards = self._afterwards or k.RECOUNT
+            self._afterwards |= k.RECOUNT
 
     def _note_time(self) -> None:
         tracer, values = self.tracer, self.values
         was, now = tracer.start, tracer.state
+        if now.clock is not was.clock or now.fight is not was.fight:
+            self._afterwards |= k.RETIME
         if now.clock is not was.clock:
             values[k.CLOCK] = now.clock
         if now.fight is was.fight:
             return
         if now.fight is None:
-            values |= {k.PHASE: k.BETWEEN, k.ACTING: 0, k.HEAD: 0, k.CURSOR: 0}
+            values |= {k.PHASE: k.BETWEEN, k.ACTING: 0, k.HEAD + k.NEXT: 0, k.CURSOR: k.HEAD}
             return
         placed = now.fight.initiative if tracer.row[k.PHASE] == k.OPENING else {}
         if was.fight is None:

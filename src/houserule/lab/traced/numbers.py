@@ -10,11 +10,13 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
 # Cells and their factors, by address. The kernel can add up two.
 Terms = tuple[tuple[int, int], ...]
 HUGE = 10**12
+_ANYTHING = (-HUGE, HUGE)
 _MOST_TERMS = 2
 _MOST_TABULATED = 256
 
@@ -36,7 +38,7 @@ class Knowledge(ABC):
         return sum([self.cells[cell] * factor for cell, factor in terms])
 
     def span(self, terms: Terms) -> tuple[int, int]:
-        low, high = self.bounds.get(terms, (-HUGE, HUGE))
+        low, high = self.bounds.get(terms, _ANYTHING)
         if len(terms) > 1 or terms[0][1] != 1:
             least = most = 0
             for cell, factor in terms:
@@ -108,16 +110,18 @@ class Number:
         theirs = other.curve() if isinstance(other, Number) else None
         try:
             if theirs is not None and theirs.cell == mine.cell:
-                values = [work(*pair) for pair in zip(mine.values, theirs.values, strict=True)]
+                values = list(map(work, mine.values, theirs.values))
             else:
                 other = plain(other)
-                values = [work(value, other) for value in mine.values]
+                values = list(map(work, mine.values, repeat(other)))
         except ArithmeticError:
             return work(self.pinned(), plain(other))
         return mine.giving(values)
 
     def mapped(self, work: Callable[[Any], Any]) -> Any:
-        return self.combined(0, lambda value, _: work(value))
+        if (mine := self.curve()) is None:
+            return work(self.pinned())
+        return mine.giving(list(map(work, mine.values)))
 
     def compared(self, other: Any, work: Callable[[Any, Any], bool]) -> Any:
         answer = self.combined(other, work)
@@ -208,9 +212,8 @@ class Sum(Number):
         low, high = self.known.span(((cell, 1),))
         if others or high - low >= _MOST_TABULATED:
             return None
-        return Curve(
-            self.known, cell, low, [self.constant + factor * value for value in range(low, high + 1)]
-        )
+        first = self.constant + factor * low
+        return Curve(self.known, cell, low, list(range(first, first + factor * (high - low + 1), factor)))
 
     def _plus(self, other: "Sum", sign: int) -> Any:
         known, factors = self.known, dict(self.terms)

@@ -6,6 +6,7 @@ import numpy as np
 
 from houserule.lab.tally import Tally
 from houserule.lab.traced import kernel as k
+from houserule.lab.traced.kernel import positions
 from houserule.lab.traced.walking import Walker
 
 _EDGES_A_POSITION = 24
@@ -74,7 +75,7 @@ class _Solver:
         walker = self.walker
         walker.cells[:] = 0
         walker.cells[: len(walker.start)] = walker.start
-        walker.call("position_of", walker.cells, walker.work, self.size, *self.stores)
+        walker.call(positions.position_of, walker.cells, walker.work, self.size, *self.stores)
         won, loss, draw = np.ones(1), 0.0, 0.0
         for bout, opening in enumerate(walker.openings[:-1].tolist()):
             asked = np.flatnonzero(won)
@@ -97,10 +98,10 @@ class _Solver:
         edges: Any = np.empty(3 * room, np.int64)
         chances = np.empty(room)
         harms = np.zeros(len(asked) * self.size * 2)
-        walker.work[[k.DONE, k.TRIED, k.EDGES, k.SCRIPTED]] = 0, 0, 0, 1
+        walker.work[[k.DONE, k.TRIED, k.EDGES]] = 0
         walker.script[:] = 0
         keys = (len(asked), opening, self.is_timed, self.most, room, self.size)
-        outcome = walker.walk("explore", asked, *keys, *self.stores, edges, chances, harms)
+        outcome = walker.walk(positions.explore, asked, *keys, *self.stores, edges, chances, harms)
         if walker.is_timed and not self.is_timed:
             raise _Timed
         if outcome == k.FULL:
@@ -159,5 +160,12 @@ class _Solver:
         walker, ended = self.walker, np.flatnonzero(weights)
         stored, counted = (self.size, self.stores[0], self.stores[2]), len(walker.plan.start.characters)
         walker.call(
-            "count_ends", walker.cells, *stored, ended, len(ended), weights[ended], self.totals, counted
+            positions.count_ends,
+            walker.cells,
+            *stored,
+            ended,
+            len(ended),
+            weights[ended],
+            self.totals,
+            counted,
         )

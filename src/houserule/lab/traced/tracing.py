@@ -60,6 +60,12 @@ class Tracer(Referee):
 
     def grow(self, actor: int, other: int) -> None:
         self.forest.runs += 1
+        self._trace(actor, other)
+        # These all refer to each other. Left to the collector, they would take a third of the time.
+        for each in (*self._plays, self.path, self):
+            vars(each).clear()
+
+    def _trace(self, actor: int, other: int) -> None:
         path, move = self.path, self.move
         path.learn(((k.TABLE + k.SHAPE, 1),), *[self.row[k.TABLE + k.SHAPE]] * 2)
         if other and not path.read(address(k.OTHER, k.SHAPE)):

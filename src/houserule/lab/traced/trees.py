@@ -4,10 +4,12 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from houserule.dice.notation import Formula
 from houserule.lab.fighting.lots import cuts_of
 from houserule.lab.traced import kernel
+from houserule.lab.traced.kernel.moves import place_in
 from houserule.lab.traced.numbers import Terms
 
 T = TypeVar("T")
@@ -37,7 +39,7 @@ class Column:
         self.room: Any = np.zeros(1024, kind)
         self.size = size
 
-    def extend(self, values: Sequence[float]) -> int:
+    def extend(self, values: Sequence[float] | NDArray[Any]) -> int:
         """Returns where they start."""
         start, self.size = self.size, self.size + len(values)
         if self.size > len(self.room):
@@ -70,8 +72,15 @@ class Trees:
         self.arrivals: dict[int, Arrival] = {}
         # The cells that each SWITCH is on.
         self.switches: dict[int, Terms] = {}
+        # By parent and value, the children that `branches` leads to.
+        self.children: dict[int, dict[int, int]] = {}
         self._branches: list[tuple[int, int, int]] = []
         self._cuts: dict[str, int] = {}
+        self._fair: set[int] = set()
+
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        return self.nodes.room, self.data.room, self.cuts.room, self.branches
 
     def bud(self, arrival: Arrival) -> int:
         """A node that is yet to be grown."""
@@ -93,16 +102,24 @@ class Trees:
         """A bud for this value of a SWITCH or, if `parent` is below 0, for the root of a move."""
         child = self.bud(Arrival(parent, self.switches.get(parent, ()), value, value))
         self._branches.append((parent, value, child))
+        self.children.setdefault(parent, {})[value] = child
         new = self._branches[-1:]
         if 16 * len(self._branches) > len(self.branches):
             self.branches, new = _hash_table(len(self.branches)), self._branches
         table = self.branches.data
         for entry in new:
-            place = kernel.place_in(table, *entry[:2])
+            place = place_in(table, *entry[:2])
             table[place], table[place + 1], table[place + 2] = entry
         return child
 
     def cuts_at(self, formula: Formula) -> int:
         if formula.text not in self._cuts:
-            self._cuts[formula.text] = self.cuts.extend(cuts_of(formula)[1])
+            totals, cuts = cuts_of(formula)
+            start = self._cuts[formula.text] = self.cuts.extend(cuts)
+            if cuts == [face / len(totals) for face in range(len(cuts))]:
+                self._fair.add(start)
         return self._cuts[formula.text]
+
+    def is_fair(self, cuts: int) -> bool:
+        """Whether these are the cuts of a single die."""
+        return cuts in self._fair

@@ -1,7 +1,7 @@
 """Run the kernel for one plan, and grow the trees wherever it is stuck."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import count
 from operator import is_not
 from threading import local
@@ -16,16 +16,19 @@ from houserule.engine.play import Play
 from houserule.lab.fighting.referee import standing_of
 from houserule.lab.plan import Plan
 from houserule.lab.tally import Tally
-from houserule.lab.traced import compiling
+from houserule.lab.traced import compiling, shortcuts
 from houserule.lab.traced import kernel as k
 from houserule.lab.traced.forest import MOST_REMARKS, Forest, Roster, Seat, standing_cells
+from houserule.lab.traced.hurrying import Stretch, hurried
+from houserule.lab.traced.kernel import days, lanes
+from houserule.lab.traced.kernel.lots import lot, onward
 from houserule.lab.traced.shapes import TACTIC, Everyones, encode, split, tactic_parts
 from houserule.lab.traced.tracing import Tracer
 from houserule.refusal import Refusal
 from houserule.systems.cypher.combat.turns import place_of
 
 _MOST_FORESTS = 4
-_FIGHTS_A_THREAD = 2_500
+_FIGHTS_A_THREAD = 750
 # Where the kernel has never been compiled, so little work is done without it. It is counted in turns.
 _LITTLE_WORK = 10_000
 # Each thread grows forests of its own.
@@ -56,7 +59,7 @@ class Walker:
         self.plan, self.watch = plan, watch
         self.forest = forest or forest_for(plan)
         self.cells, self.work = np.zeros(k.MOST_SLOTS * k.WIDTH, np.int64), np.zeros(k.WORK, np.int64)
-        self.stack, self.script = np.zeros(k.STACK, np.int64), np.zeros(3 * k.MOST_LOTS)
+        self.script = np.zeros(3 * k.MOST_LOTS)
         self.reached = np.zeros(MOST_REMARKS, np.int64)
         self.start = self._start()
         self.openings = np.array([*map(self.forest.move_number, plan.bouts), 0], np.int64)
@@ -102,36 +105,37 @@ class Walker:
             return [each.ctypes.data if isinstance(each, np.ndarray) else each for each in arguments]
         return [each.data if isinstance(each, np.ndarray) else each for each in arguments]
 
-    def _function(self, name: str) -> Any:
-        return compiling.compiled()[name] if self.is_compiled else getattr(k, name)
+    def _function(self, function: Any) -> Any:
+        return compiling.compiled()[function] if self.is_compiled else function
 
-    def call(self, name: str, *arguments: Any) -> Any:
-        return self._function(name)(*self._bound(arguments))
+    def call(self, function: Any, *arguments: Any) -> Any:
+        return self._function(function)(*self._bound(arguments))
 
-    def walk(self, name: str, *arguments: Any) -> int:
+    def walk(self, function: Any, *arguments: Any) -> int:
         """Call one of the kernel's functions that play, until it no longer needs the engine."""
-        trees, function = self.forest.trees, self._function(name)
-        own = self._bound((self.reached, self.cells, self.work, self.stack, self.script, *arguments))
+        is_scripted, function = function is not days.sample, self._function(function)
+        own = self._bound((self.reached, self.cells, self.work, self.script, *arguments))
         held: tuple[Any, ...] = ()
         while True:
-            arrays = trees.nodes.room, trees.data.room, trees.cuts.room, trees.branches
+            arrays = self.forest.trees.arrays
             if not held or any(map(is_not, arrays, held)):
                 held, grown = arrays, self._bound(arrays)
             if (outcome := function(*grown, *own)) != k.GROW:
                 return int(outcome)
-            self._grow()
+            self._grow(is_scripted)
             self.watch()
 
-    def _grow(self) -> None:
+    def _grow(self, is_scripted: bool) -> None:
         work, script = self.work.data, self.script.data
-        drawn, depth = count(work[k.DRAWN]), work[k.DEPTH]
+        drawn = work[k.DRAWN]
 
         def lots() -> float:
-            if not work[k.SCRIPTED]:
-                return k.lot(work[k.STREAM], next(drawn))
-            return script[place] if (place := next(drawn)) < k.MOST_LOTS else 0.0
+            nonlocal drawn
+            if not is_scripted:
+                return lot(drawn := onward(drawn))
+            return script[drawn - 1] if (drawn := drawn + 1) <= k.MOST_LOTS else 0.0
 
-        entry = self.stack[depth - 3 : depth].tolist()
+        entry = [work[k.MOVE], work[k.ACTOR], work[k.OTHER]]
         Tracer(self.forest, self.cells.data, work, entry, lots).grow(*entry[1:])
 
     def new_totals(self) -> Any:
@@ -141,19 +145,12 @@ class Walker:
         self.note_work(fights * 10 * len(self.plan.start.characters))
         self.forest.fights += fights
         totals, endings = self.new_totals(), np.zeros(fights, np.int64)
-        if threads := min(threads, fights // _FIGHTS_A_THREAD) * self.is_compiled * (threads > 1):
-            compiling.compiled()
-            # Trees grow only while no other thread walks them, so these leave the fights that need that.
-            starts = range(0, fights, -(-fights // threads))
-            helpers = [Walker(self.plan, self.watch, self.forest) for _ in starts]
-            with ThreadPoolExecutor(threads) as pool:
-                parts = (endings[start : start + starts.step] for start in starts)
-                totals += sum(pool.map(Walker._hurry, helpers, (first + start for start in starts), parts))
-            self.reached |= np.bitwise_or.reduce([helper.reached for helper in helpers])
-        if self._play(first, endings, totals, hurries=False) == k.FULL:
-            raise Refusal(
-                "So much happens in one turn of this fight that the lab cannot follow it.", code="limit"
-            )
+        tables = shortcuts.worth_having(self.forest, self.start, fights)
+        threads = max(1, min(threads, fights // _FIGHTS_A_THREAD))
+        if self.is_compiled and (threads > 1 or tables is not shortcuts.NONE):
+            self.hurry(first, totals, endings, tables, threads)
+        else:
+            self.play(first, totals, endings)
         tally = self.tally(totals)
         kinds = np.bincount(endings)
         tally.loss, tally.draw = float(kinds[k.LOST :: 4].sum()), float(kinds[k.DRAW :: 4].sum())
@@ -162,15 +159,32 @@ class Walker:
             firsts.setdefault(ending // 4, first + int(np.argmax(endings == ending)))
         return tally
 
-    def _hurry(self, first: int, endings: Any) -> Any:
-        self.is_compiled, totals = True, self.new_totals()
-        self._play(first, endings, totals, hurries=True)
-        return totals
+    def _days(self, first: int, totals: Any, endings: Any) -> tuple[Any, ...]:
+        return self.start, self.openings, self.plan.setup.seed, first, len(endings), totals, endings
 
-    def _play(self, first: int, endings: Any, totals: Any, *, hurries: bool) -> int:
-        self.work[k.DONE] = self.work[k.TRIED] = self.work[k.SCRIPTED] = 0
-        keys = (self.plan.setup.seed, first, len(endings), hurries)
-        return self.walk("sample", self.start, self.openings, *keys, totals, endings)
+    def play(self, first: int, totals: Any, endings: Any) -> None:
+        self.work[k.DONE] = self.work[k.TRIED] = 0
+        if self.walk(days.sample, *self._days(first, totals, endings)) == k.FULL:
+            raise Refusal(
+                "So much happens in one turn of this fight that the lab cannot follow it.", code="limit"
+            )
+
+    def hurry(self, first: int, totals: Any, endings: Any, tables: Any, threads: int) -> None:
+        # The lanes walk copies, as the trees go on growing.
+        function, trees = self._function(lanes.hurry), [each.copy() for each in self.forest.trees.arrays]
+
+        def play(days: slice, *room: Any) -> Stretch:
+            done = Stretch(days, self.new_totals(), np.zeros(MOST_REMARKS, np.int64))
+            keys = self._days(first + days.start, done.totals, endings[days])
+            function(*self._bound((*trees, tables, done.reached, *room, *keys)))
+            return done
+
+        with closing(hurried(play, len(endings), threads)) as stretches:
+            for stretch in stretches:
+                totals += stretch.totals
+                self.reached |= stretch.reached
+                self.play(first + stretch.days.start, totals, endings[stretch.days])
+                self.watch()
 
     def tally(self, totals: Any) -> Tally:
         tally, forest = Tally(self.plan), self.forest

@@ -1,0 +1,44 @@
+"""Play days in lanes, on other threads, while this one grows the trees for the days that they leave."""
+
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from threading import local
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from houserule.lab.traced.kernel import lanes
+
+# Each stretch is so short that a slow core holds nobody up, and that a study stops at once.
+_LONGEST_STRETCH, _STRETCHES_A_THREAD = 4_000, 4
+_CACHE_LINE = 64
+
+
+class Stretch(NamedTuple):
+    """Some days, counted from the first of all, with what those that have ended add up to."""
+
+    days: slice
+    totals: Any
+    reached: Any
+
+
+def hurried(
+    play: Callable[[slice, Any, Any], Stretch], fights: int, threads: int
+) -> Generator[Stretch, None, None]:
+    """`play` is given the days, and room for the lanes and their lists."""
+    length, own = min(_LONGEST_STRETCH, -(-fights // (threads * _STRETCHES_A_THREAD))), local()
+
+    def stretch(start: int) -> Stretch:
+        if not hasattr(own, "lanes"):
+            room = np.zeros(lanes.LANES * lanes.LANE + _CACHE_LINE, np.int64)
+            own.lanes = room[-room.ctypes.data % _CACHE_LINE // room.itemsize :]
+        return play(slice(start, min(fights, start + length)), own.lanes, np.zeros(lanes.LISTS, np.int64))
+
+    if threads == 1:
+        yield from map(stretch, range(0, fights, length))
+        return
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield from pool.map(stretch, range(0, fights, length))
+    finally:
+        pool.shutdown(cancel_futures=True)

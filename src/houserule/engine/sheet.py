@@ -407,7 +407,8 @@ class Sheet(Generic[C]):
     def set_trait(self, id: str, name: str, value: TraitValue, why: str) -> None:
         item, spec = self.base.items[id], self.play.book.traits[name].spec
         if spec.type == "number":
-            value = tidy(max(spec.min, min(float(value), spec.max)))
+            assert not isinstance(value, str)
+            value = tidy(max(spec.min, min(value + 0, spec.max)))
         if value != (before := self.trait(item, name)):
             self.change_item(id, traits=item.traits | {name: value})
             if self.play.narrating:

@@ -153,6 +153,9 @@ class Tracer(Referee):
         """The engine is being shown whether this is a PC. If it goes on to read them, no test is needed."""
         self.handle(id)
         self._roles_unknown.append(id)
+        if len(self.picked) > 1:
+            # Some are read and some are not, and the first question in a tree is put to all who follow.
+            self.mind_roles()
 
     def mind_roles(self) -> None:
         for id in self._roles_unknown:

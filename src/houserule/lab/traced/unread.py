@@ -75,6 +75,10 @@ _SHEETS: dict[bool, Any] = {True: _Pc, False: _Npc}
 _UNREAD_SHEETS = {is_pc: _unread(kind) for is_pc, kind in _SHEETS.items()}
 
 
+def _is_pc(record: Any) -> bool:
+    return record.seat.is_pc if type(record) is Unread else isinstance(record, Pc)
+
+
 class TracedPlay(Play):
     def __init__(self, tracer: "Tracer", state: AnyState, dice: Dice) -> None:
         super().__init__(state, tracer.terms.rules, dice, tracer.terms.content, narrating=False)
@@ -107,7 +111,8 @@ class TracedPlay(Play):
         return (one for one in self.reached() if isinstance(one, kind))
 
     def _known(self, kind: type[Any]) -> list[str]:
-        return [one.id for one in self.everyone() if isinstance(one, kind)]
+        """It is asked only for their names, which tell nothing of what they are like."""
+        return [id for id, one in self.characters.items() if issubclass(_SHEETS[_is_pc(one)], kind)]
 
     def reached(self) -> list[Any]:
         if not (id := self.tracer.alone):

@@ -37,7 +37,7 @@ class Played(Referee):
 
     def pick(self, *, foes: bool, at_random: bool) -> str | None:
         left = [id for id in self._standing(foes=foes) if id not in self.picked]
-        if at_random and len(left) > 1:
+        if at_random and left:
             return left[int(self.dice.next() * len(left))]
         return left[0] if left else None
 

@@ -85,12 +85,15 @@ class Forest:
     def shape_of(self, parts: Split, everyones: Everyones | None = None) -> Shape:
         shared = encode(everyones)
         if (shape := self._shapes.get(key := (parts.key, parts.cells, shared))) is None:
-            everyones = everyones and everyones._replace(extras=msgspec.msgpack.decode(shared)[0])
-            shape = self._shapes[key] = Shape(
-                parts.blank(), parts.cells, parts.timed, everyones, len(self.shapes)
-            )
-            self.shapes.append(shape)
-            self._describe(shape)
+            # Decoding makes 0.0 of a weight of 0, and that is no other shape.
+            decoded = encode(record := parts.blank()), *key[1:]
+            if (shape := self._shapes.get(decoded)) is None:
+                everyones = everyones and everyones._replace(extras=msgspec.msgpack.decode(shared)[0])
+                self.shapes.append(
+                    shape := Shape(record, parts.cells, parts.timed, everyones, len(self.shapes))
+                )
+                self._describe(shape)
+            self._shapes[key] = self._shapes[decoded] = shape
         return shape
 
     def _describe(self, shape: Shape) -> None:
@@ -147,8 +150,10 @@ def standing_cells(forest: Forest, shape: Shape, standing: Standing) -> dict[int
             f"The lab tells apart {k.MOST_STATUSES} ways to stand on a track, and these rules have more.",
             code="limit",
         )
+    up = 0 if standing.down else group
+    opener = k.BEGIN if shape.flags & k.STARTS_TURN else k.ACTION * bool(up)
     return {
         k.STATUS: status,
-        k.GROUP: 0 if standing.down else group,
-        k.FLAGS: shape.flags | k.IS_DEAD * standing.dead | k.TAKES_TURNS * bool(group),
+        k.GROUP: up,
+        k.FLAGS: shape.flags | k.IS_DEAD * standing.dead | k.TAKES_TURNS * bool(group) | opener << k.OPENER,
     }

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from houserule.lab.traced.kernel import lanes
+from houserule.lab.traced.kernel.looking import LANE, LANES, LISTS
+from houserule.lab.traced.trees import aligned
 
 # Each stretch is so short that a slow core holds nobody up, and that a study stops at once.
 _LONGEST_STRETCH, _STRETCHES_A_THREAD = 4_000, 4
-_CACHE_LINE = 64
 
 
 class Stretch(NamedTuple):
@@ -30,9 +30,8 @@ def hurried(
 
     def stretch(start: int) -> Stretch:
         if not hasattr(own, "lanes"):
-            room = np.zeros(lanes.LANES * lanes.LANE + _CACHE_LINE, np.int64)
-            own.lanes = room[-room.ctypes.data % _CACHE_LINE // room.itemsize :]
-        return play(slice(start, min(fights, start + length)), own.lanes, np.zeros(lanes.LISTS, np.int64))
+            own.lanes = aligned(LANES * LANE)
+        return play(slice(start, min(fights, start + length)), own.lanes, np.zeros(LISTS, np.int64))
 
     if threads == 1:
         yield from map(stretch, range(0, fights, length))

@@ -12,12 +12,18 @@ from houserule.lab.traced.paths import apart
 from houserule.lab.traced.shapes import Everyones, Shape, split
 from houserule.lab.traced.turning import PassRound, Settle
 from houserule.lab.traced.unread import Unread
+from houserule.lab.traced.writes import Writes
 from houserule.refusal import Refusal
 from houserule.systems.cypher.characters.records import Pc
 from houserule.systems.cypher.combat.turns import place_of
 
 if TYPE_CHECKING:
     from houserule.lab.traced.tracing import Queued, Tracer
+
+
+def _row(queued: "Queued") -> tuple[int, ...]:
+    move, actor, other = queued
+    return move, *((0, actor) if actor == k.EACH else apart(actor)), *apart(other)
 
 
 class Leaf:
@@ -89,7 +95,9 @@ class Leaf:
         values |= {handle + cell.offset: 0 for cell in (old.cells if old else ())}
         values |= {handle + offset: value for offset, value in parts.values.items()}
         if shape is not old:
-            values[handle + k.SHAPE] = shape.number
+            # As a sum, it can be part of a shortcut's change.
+            was = Sum(self.path, ((handle + k.SHAPE, 1),)) - old.number if old else 0
+            values[handle + k.SHAPE] = was + shape.number
         if not old or shape.timed != old.timed:
             values[handle + k.TIMED] = shape.timed
         for cell in range(
@@ -154,26 +162,21 @@ class Leaf:
             values |= {handle + k.PLACE: place_of(tracer.sheet(id)), handle + k.TAKEN: 0, handle + k.NEXT: 0}
 
     def finish(self, soon: Sequence["Queued"] = (), late: Sequence["Queued"] = ()) -> None:
-        sums: list[int] = []
-        changes: list[Any] = []
+        sums: list[tuple[int, ...]] = []
+        changes: list[tuple[int, ...]] = []
         written = {
             cell: value if type(value) in SUMS else plain(value) for cell, value in self.values.items()
         }
         for cell, value in written.items():
             if type(value) not in SUMS:
-                changes += [*apart(cell), 0, value]
+                changes.append((*apart(cell), 0, value))
             elif len(value.terms) > 1 or value.terms[0][0] != cell:
                 (one, factor), (other, other_factor) = (*value.terms, (0, 0))[:2]
-                sums += [*apart(cell), value.constant, *apart(one), factor, *apart(other), other_factor]
+                sums.append((*apart(cell), value.constant, *apart(one), factor, *apart(other), other_factor))
             elif (value.terms[0][1], value.constant) != (1, 0):
-                changes += [*apart(cell), value.terms[0][1], value.constant]
-        moves = [
-            number
-            for move, actor, other in (*reversed(soon), *late)
-            for number in (move, *((0, actor) if actor == k.EACH else apart(actor)), *apart(other))
-        ]
-        trees, counts = self.forest.trees, [len(sums) // 9, len(changes) // 4, len(soon), len(late)]
-        start = trees.data.extend([*counts, *sums, *changes, *moves]) if any(counts) else 0
+                changes.append((*apart(cell), value.terms[0][1], value.constant))
+        trees, writes = self.forest.trees, Writes(sums, changes, [*map(_row, soon[::-1])], [*map(_row, late)])
+        start = trees.data.extend(writes.flat()) if any(writes) else 0
         remarks = self.forest.remarks_number(Remarks(tuple(self.tracer.notes), self._is_timed(written)))
         trees.fill(self.path.node, k.LEAF, start, self._afterwards, remarks)
 

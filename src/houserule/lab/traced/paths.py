@@ -93,9 +93,7 @@ class Path(Knowledge):
             self.node = found if left else none
         if not left:
             return None
-        self.registers.append(
-            left[int(self.lots() * len(left) + k.NUDGE) if at_random and len(left) > 1 else 0]
-        )
+        self.registers.append(left[int(self.lots() * len(left) + k.NUDGE) if at_random else 0])
         return self.registers[-1]
 
 

@@ -9,13 +9,13 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 
 from houserule.lab.traced import kernel
-from houserule.lab.traced.kernel import arrays, days, lanes, lots, moves, positions, turns
+from houserule.lab.traced.kernel import arrays, days, lanes, looking, lots, moves, positions, turns
 
-MODULES = (kernel, arrays, lots, turns, moves, days, lanes, positions)
+MODULES = (kernel, arrays, lots, turns, moves, days, looking, lanes, positions)
 ENTRIES = (days.sample, lanes.hurry, positions.explore, positions.position_of, positions.count_ends)
 PREFIX = "houserule_"
 # These keep the processor's registers to themselves. All else is inlined.
-_STAGES = (lanes.take_calm_turns, lanes.aim, lanes.look_up, lanes.change, lanes.walk_on)
+_STAGES = (lanes.take_calm_turns, looking.aim, looking.look_up, looking.change, looking.finish, lanes.walk_on)
 
 
 def signature_of(function: Any) -> list[Any]:
@@ -35,14 +35,15 @@ def translate(machine: Any) -> bytes:
     options.loop_vectorization = options.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
+    # LLVM would turn choices by arithmetic back into branches.
+    llvm.set_option("", "--x86-cmov-converter=false")
     return bytes(machine.emit_object(module))
 
 
 def _linked(numba: Any) -> Any:
     types, pointer = numba.types, numba.types.CPointer
     kinds = {int: types.int64, float: types.float64, bool: types.boolean, None: types.void}
-    kinds |= {kernel.Ints: pointer(types.int64), kernel.Shorts: pointer(types.int32)}
-    kinds |= {kernel.Floats: pointer(types.float64)}
+    kinds |= {kernel.Ints: pointer(types.int64), kernel.Floats: pointer(types.float64)}
     made, module = _twins(numba), llvm.parse_assembly("")
     for source in MODULES:
         for function in vars(source).values():
@@ -67,7 +68,7 @@ def _linked(numba: Any) -> Any:
 def _exported(entry: Any, name: str) -> Any:
     module = llvm.parse_assembly(entry.inspect_llvm())
     # As numba spells them.
-    stages = [f"lanes{len(stage.__name__)}{stage.__name__}" for stage in _STAGES]
+    stages = [f"{len(stage.__name__)}{stage.__name__}B" for stage in _STAGES]
     for each in (*module.functions, *module.global_variables):
         if each.name == entry.native_name:
             each.name = PREFIX + name
@@ -93,15 +94,24 @@ def _twins(numba: Any) -> dict[Any, Any]:
 
         return numba.void(cells, others, count), build
 
+    def add(typing: Any, cells: Any, amounts: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            line = ir.VectorType(ir.IntType(64), arrays.LINE).as_pointer()
+            places = [builder.bitcast(each, line) for each in values]
+            builder.store(builder.add(*(builder.load(each, align=8) for each in places)), places[0], align=8)
+
+        return numba.void(cells, amounts), build
+
     def alter(typing: Any, cells: Any, clears: Any, amounts: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            longs, shorts, bits = (ir.VectorType(ir.IntType(width), arrays.REACH) for width in (64, 32, 1))
-            place = builder.bitcast(values[0], longs.as_pointer())
-            cleared = builder.bitcast(builder.trunc(values[1], ir.IntType(arrays.REACH)), bits)
-            kept = builder.select(cleared, longs(None), builder.load(place, align=8))
-            added = builder.load(builder.bitcast(values[2], shorts.as_pointer()), align=4)
-            builder.store(builder.add(kept, builder.sext(added, longs)), place, align=8)
+            lines, bits = (ir.VectorType(ir.IntType(width), 2 * arrays.LINE) for width in (64, 1))
+            place, added = (builder.bitcast(each, lines.as_pointer()) for each in values[::2])
+            cleared = builder.bitcast(builder.trunc(values[1], ir.IntType(2 * arrays.LINE)), bits)
+            kept = builder.select(cleared, lines(None), builder.load(place, align=8))
+            builder.store(builder.add(kept, builder.load(added, align=8)), place, align=8)
 
         return numba.void(cells, clears, amounts), build
 
-    return {getattr(arrays, twin.__name__): numba.extending.intrinsic(twin) for twin in (part, copy, alter)}
+    return {
+        getattr(arrays, twin.__name__): numba.extending.intrinsic(twin) for twin in (part, copy, add, alter)
+    }

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from houserule.dice.notation import Formula
 from houserule.lab.fighting.lots import cuts_of
 from houserule.lab.traced import kernel
+from houserule.lab.traced.kernel.arrays import LINE
 from houserule.lab.traced.kernel.moves import place_in
 from houserule.lab.traced.numbers import Terms
 
@@ -32,18 +33,25 @@ class Numbering(Generic[T]):
         return number
 
 
+def aligned(size: int, kind: Any = np.int64) -> Any:
+    """Zeros that start on a line of the processor's cache."""
+    room = np.zeros(size + LINE, kind)
+    return room[-room.ctypes.data // room.itemsize % LINE :][:size]
+
+
 class Column:
     """An array to append to. `room` holds its values, and then spare space."""
 
     def __init__(self, kind: type = np.int64, size: int = 0) -> None:
-        self.room: Any = np.zeros(1024, kind)
+        self.room: Any = aligned(size + 1024, kind)
         self.size = size
 
     def extend(self, values: Sequence[float] | NDArray[Any]) -> int:
         """Returns where they start."""
         start, self.size = self.size, self.size + len(values)
         if self.size > len(self.room):
-            self.room = np.concatenate([self.room, np.zeros(self.size, self.room.dtype)])
+            old, self.room = self.room, aligned(2 * self.size, self.room.dtype)
+            self.room[: len(old)] = old
         self.room[start : self.size] = values
         return start
 

@@ -11,14 +11,13 @@ keep to numbers and loops, and each function comes after those that it calls. Th
 from typing import Annotated, Any
 
 Ints = Annotated[Any, int]
-Shorts = Annotated[Any, "int32"]
 Floats = Annotated[Any, float]
 
 MOST_ROUNDS, ROUND_SECONDS = 100, 6
 NEVER = 1 << 62
 # The cells of a slot. A slot is known by the address of its first cell.
 WIDTH = 32
-SHAPE, STATUS, GROUP, FLAGS, SELF, PLACE, NEXT, TAKEN, DEALT, SUFFERED, TIMED, NUMBERS = range(12)
+TIMED, STATUS, GROUP, FLAGS, SELF, PLACE, NEXT, TAKEN, DEALT, SUFFERED, SHAPE, NUMBERS = range(12)
 # After the Pools come TIMED pairs: the clock, and the place in the order, at which a condition runs out.
 ENDINGS = NUMBERS + 3
 TABLE, FIRST = WIDTH, 2 * WIDTH
@@ -33,6 +32,8 @@ PC, ALLY, FOE = 1, 2, 3
 # FLAGS. Those below PRESENT say which moves can affect a character or, in the table's slot, anyone.
 WATCHES, TICKS, STARTS_TURN, OPENS_TURN, ENDS_TURN, STARTS_ROUND, STARTS_FIGHT = 1, 2, 4, 8, 16, 32, 64
 PRESENT, IS_PC, IS_DEAD, TAKES_TURNS = 128, 256, 512, 1024
+# From this bit on they hold the move with which a calm turn begins, if any.
+OPENER = 11
 
 # The moves that the kernel queues by itself. An odd one is dropped once a side is down.
 ACTION, BEGIN, END_TURN, OWE, PASS_ROUND, SETTLE, START_ROUND, OPEN_TURN = 1, 2, 4, 6, 8, 10, 12, 14
@@ -53,8 +54,7 @@ ACTOR, OTHER, PICKED = 1, 2, 3
 # `work` holds the registers, and then all else that a fight needs besides its cells.
 MOST_SLOTS = 256
 MOVE, DEPTH, CALM, ENTRY, ONE, DRAWN = range(MOST_SLOTS, MOST_SLOTS + 6)
-# The two after DRAWN hold the stream of lots as it would be after a shortcut's pick, and after its roll.
-PCS, PARTY, FOES, ALL_FLAGS, DUE_CLOCK, DUE_TURN = range(DRAWN + 3, DRAWN + 9)
+PCS, PARTY, FOES, ALL_FLAGS, DUE_CLOCK, DUE_TURN = range(DRAWN + 1, DRAWN + 7)
 STUCK, STUCK_AT, STARTED, DONE, TRIED, EDGES, PARTY_LIST = range(DUE_TURN + 1, DUE_TURN + 8)
 FOE_LIST = PARTY_LIST + MOST_SLOTS
 # The round in which each fight of the day ended.

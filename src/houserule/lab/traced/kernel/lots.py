@@ -1,6 +1,9 @@
 """Chance, in integers narrow enough for Python's and a processor's to agree."""
 
 BITS = (1 << 62) - 1
+# Steps of a multiplicative congruential generator. The multiplier is from L'Ecuyer's tables.
+STILL, ONWARD = 1, 3512401965023503517
+_BACKWARD = pow(ONWARD, -1, 1 << 63)
 
 
 def mixed(bits: int) -> int:
@@ -12,12 +15,20 @@ def mixed(bits: int) -> int:
 
 def stream_of(seed: int, fight: int) -> int:
     """A fight's lots follow from this alone, so any fight can be played by itself."""
-    return mixed((mixed(seed + 1) + fight) & BITS)
+    return 2 * mixed((mixed(seed + 1) + fight) & BITS) + 1
+
+
+def stepped(stream: int, step: int) -> int:
+    return stream * step & 2 * BITS + 1
 
 
 def onward(stream: int) -> int:
-    """The stream once a lot is drawn: a linear congruential generator, with a multiplier of L'Ecuyer's."""
-    return (stream * 2806196910506780709 + 1) & (1 << 63) - 1
+    """The stream once a lot is drawn."""
+    return stepped(stream, ONWARD)
+
+
+def backward(stream: int) -> int:
+    return stepped(stream, _BACKWARD)
 
 
 def lot(stream: int) -> float:

@@ -151,7 +151,7 @@ def walk(
         else:
             of_foes, register, passed = nodes[node + 1], nodes[node + 3], 0
             left = work[k.PARTY + of_foes] - (register - k.PICKED)
-            if nodes[node + 2] and left > 1:
+            if nodes[node + 2] and left > 0:
                 passed = int((script[drawn] if scripted else lot(onward(drawn))) * left + k.NUDGE)
                 if scripted:
                     script[k.MOST_LOTS + drawn] = passed / left

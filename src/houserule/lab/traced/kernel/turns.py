@@ -25,6 +25,10 @@ def recount(cells: Ints, work: Ints) -> None:
     work[k.PARTY], work[k.FOES], work[k.ALL_FLAGS] = party, foes, flags
 
 
+def is_on(work: Ints) -> bool:
+    return bool(work[k.PCS] * work[k.FOES])
+
+
 def is_before(clock: int, turn: int, other_clock: int, other_turn: int) -> bool:
     return clock < other_clock + (turn < other_turn)
 
@@ -89,10 +93,12 @@ def new_round(cells: Ints) -> None:
 
 def find_calm(cells: Ints, work: Ints) -> None:
     """Before the place in this round's order that is CALM, a turn concerns nobody but its actor."""
-    stirs = work[k.ALL_FLAGS] & (k.WATCHES | k.ENDS_TURN) | cells[k.TABLE + k.FLAGS] & (k.PRESENT - 1)
+    stirs = work[k.ALL_FLAGS] & (k.WATCHES | k.OPENS_TURN | k.ENDS_TURN) | cells[k.TABLE + k.FLAGS] & (
+        k.PRESENT - 1
+    )
     stirs |= cells[k.OWED] | cells[k.SHUFFLED] | cells[k.PHASE] ^ k.FIGHTING
     ahead = work[k.DUE_CLOCK] - cells[k.CLOCK]
-    is_calm = (stirs == 0) & (work[k.FOES] * work[k.PCS] != 0) & (ahead >= 0)
+    is_calm = (stirs == 0) & is_on(work) & (ahead >= 0)
     work[k.CALM] = is_calm * (k.NEVER if ahead else work[k.DUE_TURN])
 
 
@@ -151,7 +157,7 @@ def next_move(cells: Ints, work: Ints) -> None:
         own = cells[actor + k.FLAGS] | cells[k.TABLE + k.FLAGS]
         if move == k.BEGIN and not (work[k.DEPTH] or cells[k.OWED] or own & k.STARTS_TURN):
             move = k.ACTION * (cells[actor + k.GROUP] != 0)
-        if cells[actor + k.SHAPE] and (not move & 1 or (work[k.PCS] and work[k.FOES])):
+        if cells[actor + k.SHAPE] and (not move & 1 or is_on(work)):
             work[k.MOVE], work[k.ACTOR], work[k.OTHER] = move, actor, other
             return
 
@@ -174,22 +180,20 @@ def next_turn(cells: Ints, work: Ints) -> int:
     return k.GOING
 
 
-def calm_turn(cells: Ints, work: Ints) -> int:
-    """Where `next_turn` would lead straight to someone's action, if they stand, give them the turn.
-
-    Returns their slot, or else 0.
-    """
-    if not cells[cells[k.CURSOR] + k.NEXT]:
+def calm_turn(cells: Ints, work: Ints) -> bool:
+    """Do as `next_turn`, if that would lead straight to one move by the next in the order, or to none."""
+    slot = cells[cells[k.CURSOR] + k.NEXT]
+    if not slot:
         stirs = work[k.ALL_FLAGS] & (k.TICKS | k.STARTS_ROUND)
         if stirs or not work[k.CALM] or cells[k.ROUND] == k.MOST_ROUNDS:
-            return 0
+            return False
         new_round(cells)
         if work[k.DUE_CLOCK] != k.NEVER:
             find_calm(cells, work)
-    slot: int = cells[cells[k.CURSOR] + k.NEXT]
+        slot = cells[k.HEAD + k.NEXT]
     place = cells[slot + k.PLACE]
-    if place >= work[k.CALM] or cells[slot + k.FLAGS] & (k.OPENS_TURN | k.STARTS_TURN):
-        return 0
+    if place >= work[k.CALM]:
+        return False
     cells[k.ACTING], cells[k.CURSOR], cells[k.TURN] = slot, slot, place
-    work[k.MOVE], work[k.ACTOR], work[k.OTHER] = k.ACTION, slot, 0
-    return slot
+    work[k.MOVE], work[k.ACTOR] = cells[slot + k.FLAGS] >> k.OPENER, slot
+    return True

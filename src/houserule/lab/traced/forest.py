@@ -1,6 +1,7 @@
 """What has been learned of fights on some terms: trees, and the shapes, moves and rosters in them."""
 
 from collections.abc import Callable
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,7 +10,7 @@ from houserule.engine.sheet import Sheet
 from houserule.engine.state import AnyState, Character, Commons
 from houserule.lab.fighting.referee import Move, Note, Standing, Terms
 from houserule.lab.traced import kernel as k
-from houserule.lab.traced.shapes import Everyones, Shape, Split, encode
+from houserule.lab.traced.shapes import Cell, Everyones, Shape, Split, encode
 from houserule.lab.traced.trees import Numbering, Trees
 from houserule.lab.traced.turning import KERNEL_MOVES
 from houserule.refusal import Refusal
@@ -90,7 +91,9 @@ class Forest:
             if (shape := self._shapes.get(decoded)) is None:
                 everyones = everyones and everyones._replace(extras=msgspec.msgpack.decode(shared)[0])
                 self.shapes.append(
-                    shape := Shape(record, parts.cells, parts.timed, everyones, len(self.shapes))
+                    shape := Shape(
+                        record, tuple(starmap(Cell, parts.cells)), parts.timed, everyones, len(self.shapes)
+                    )
                 )
                 self._describe(shape)
             self._shapes[key] = self._shapes[decoded] = shape

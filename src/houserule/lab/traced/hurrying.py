@@ -1,5 +1,6 @@
-"""Play days in lanes, on other threads, while this one grows the trees for the days that they leave."""
+"""Play days in lanes, on several threads, while this one also grows the trees for the days that they leave."""
 
+from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from threading import local
@@ -11,7 +12,7 @@ from houserule.lab.traced.kernel.looking import LANE, LANES, LISTS
 from houserule.lab.traced.trees import aligned
 
 # Each stretch is so short that a slow core holds nobody up, and that a study stops at once.
-_LONGEST_STRETCH, _STRETCHES_A_THREAD = 4_000, 4
+_LONGEST_STRETCH, _STRETCHES_A_THREAD = 3_000, 4
 
 
 class Stretch(NamedTuple):
@@ -33,11 +34,18 @@ def hurried(
             own.lanes = aligned(LANES * LANE)
         return play(slice(start, min(fights, start + length)), own.lanes, np.zeros(LISTS, np.int64))
 
+    starts = range(0, fights, length)
     if threads == 1:
-        yield from map(stretch, range(0, fights, length))
+        yield from map(stretch, starts)
         return
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(threads - 1)
     try:
-        yield from pool.map(stretch, range(0, fights, length))
+        waiting = deque((start, pool.submit(stretch, start)) for start in starts)
+        while waiting:
+            # This thread plays too, from the other end, whenever it has nothing to grow.
+            if not waiting[0][1].done() and waiting[-1][1].cancel():
+                yield stretch(waiting.pop()[0])
+            else:
+                yield waiting.popleft()[1].result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -32,8 +32,6 @@ class Leaf:
         # By address: whole numbers, or sums of the cells as they were.
         self.values: dict[int, Any] = {}
         self._afterwards = 0
-        # The cells that hold when a condition runs out.
-        self._endings: set[int] = set()
 
     def note_changes(self) -> None:
         tracer, now = self.tracer, self.tracer.state
@@ -43,9 +41,13 @@ class Leaf:
             self._reseat()
         # How someone stands may hang on the time, or on others.
         restless = tracer.actor if isinstance(tracer.move, Settle | PassRound) else ""
-        for id, record in list(now.characters.items()):
-            if type(record) is not Unread and (record is not tracer.records.get(id) or id == restless):
-                self._note_character(id, record)
+        shapes = {
+            id: self._note_shape(id, record)
+            for id, record in list(now.characters.items())
+            if type(record) is not Unread and (record is not tracer.records.get(id) or id == restless)
+        }
+        for id, shape in shapes.items():
+            self._note_standing(id, shape)
         self._note_table()
         for victim, source, amount in tracer.harms:
             for id, offset in ((victim, k.SUFFERED), (source, k.DEALT)):
@@ -92,6 +94,8 @@ class Leaf:
         old, handle = tracer.shapes.get(id), tracer.handles[id]
         parts = split(record, tracer.records.get(id), self._number_of)
         shape = self.forest.shape_of(parts, everyones)
+        if record.items.keys() == shape.record.items.keys():
+            tracer.note_sources(id, record, shape.sources)
         values |= {handle + cell.offset: 0 for cell in (old.cells if old else ())}
         values |= {handle + offset: value for offset, value in parts.values.items()}
         if shape is not old:
@@ -108,10 +112,10 @@ class Leaf:
                 self._afterwards |= k.RETIME
         return shape
 
-    def _note_character(self, id: str, record: Any) -> None:
+    def _note_standing(self, id: str, shape: Shape) -> None:
         tracer, forest = self.tracer, self.forest
         old, handle = tracer.shapes.get(id), tracer.handles[id]
-        shape, is_heard = self._note_shape(id, record), bool(tracer.look().listeners())
+        is_heard = bool(tracer.look().listeners())
         standing = shape.standing if not is_heard else None
         if standing is None:
             standing = standing_of(tracer.sheet(id), with_hurt=tracer.terms.minds_hurt)
@@ -182,24 +186,20 @@ class Leaf:
 
     def _is_timed(self, written: dict[int, Any]) -> bool:
         """Whether it would go differently later on, beyond conditions running out as much later."""
-        tracer = self.tracer
-        endings = {
-            tracer.handles[id] + k.ENDINGS + 2 * pair
-            for id, shape in tracer.shapes.items()
-            for pair in range(shape.timed)
-        }
-
-        def shifts(terms: Terms) -> int:
-            return sum(factor for cell, factor in terms if cell == k.CLOCK or cell in endings)
-
-        if any(shifts(terms) or any(cell == k.ROUND for cell, _ in terms) for terms in self.path.asked):
-            return True
+        tracer, was, now = self.tracer, {k.CLOCK}, {k.CLOCK}
         for id, handle in tracer.handles.items():
-            timed = written.get(handle + k.TIMED, tracer.shapes[id].timed if id in tracer.shapes else 0)
-            self._endings |= {handle + k.ENDINGS + 2 * pair for pair in range(timed)}
-        return any(
-            shifts(value.terms) != (cell == k.CLOCK or cell in self._endings)
-            or any(c == k.ROUND for c, _ in value.terms)
-            for cell, value in written.items()
-            if type(value) in SUMS
+            timed, start = tracer.shapes[id].timed if id in tracer.shapes else 0, handle + k.ENDINGS
+            was.update(range(start, start + 2 * timed, 2))
+            now.update(range(start, start + 2 * written.get(handle + k.TIMED, timed), 2))
+
+        def is_out_of_step(terms: Terms, shift: int) -> bool:
+            """Whether their sum would not move by so much for each second that the clock moved."""
+            for cell, factor in terms:
+                if cell == k.ROUND:
+                    return True
+                shift -= factor * (cell in was)
+            return bool(shift)
+
+        return any(is_out_of_step(terms, 0) for terms in set(self.path.asked)) or any(
+            is_out_of_step(value.terms, cell in now) for cell, value in written.items() if type(value) in SUMS
         )

@@ -24,6 +24,9 @@ _MOST_TIMED = 5
 # A PC's tactic is kept in the last cells of the slot, in parts, so that advice on one part keeps the trees
 # that ask only about the others. The last part has every field that is not named.
 _TACTIC_PARTS = (("defense_effort",), ("reserve", "keys", "amend"))
+_PART_OF = dict.fromkeys(Tactic.__struct_fields__, len(_TACTIC_PARTS)) | {
+    field: part for part, fields in enumerate(_TACTIC_PARTS) for field in fields
+}
 TACTIC = WIDTH - len(_TACTIC_PARTS) - 1
 
 encode = msgspec.msgpack.Encoder(enc_hook=plain).encode
@@ -82,23 +85,20 @@ class UnreadTactic:
         self._read = read
 
     def __getattr__(self, field: str) -> Any:
-        return self._read(_part_of(field))[field]
-
-
-def _part_of(field: str) -> int:
-    return next((part for part, fields in enumerate(_TACTIC_PARTS) if field in fields), len(_TACTIC_PARTS))
+        vars(self).update(part := self._read(_PART_OF[field]))
+        return part[field]
 
 
 def tactic_parts(tactic: Tactic) -> list[dict[str, Any]]:
     fields = asdict(tactic).items()
-    return [{key: value for key, value in fields if _part_of(key) == part} for part in range(WIDTH - TACTIC)]
+    return [{key: value for key, value in fields if _PART_OF[key] == part} for part in range(WIDTH - TACTIC)]
 
 
 class Split(NamedTuple):
     """A record taken apart. `key` is the same for all of one shape."""
 
     key: bytes
-    cells: tuple[Cell, ...]
+    cells: tuple[tuple[Path, int, int, int], ...]
     timed: int
     values: dict[int, Any]
 
@@ -106,25 +106,32 @@ class Split(NamedTuple):
         return _decode(self.key)
 
 
-def put(thing: Any, path: Path, value: Any) -> Any:
-    key = path[0]
-    if type(thing) is dict:
-        return thing | {key: put(thing[key], path[1:], value) if len(path) > 1 else value}
-    return replace(thing, **{key: put(getattr(thing, key), path[1:], value) if len(path) > 1 else value})
+def put(thing: Any, values: dict[Path, Any]) -> Any:
+    """A copy that has these values at these paths."""
+    own: dict[str, Any] = {}
+    within: dict[str, dict[Path, Any]] = {}
+    for path, value in values.items():
+        if len(path) == 1:
+            own[path[0]] = value
+        else:
+            within.setdefault(path[0], {})[path[1:]] = value
+    is_dict = type(thing) is dict
+    for key, inner in within.items():
+        own[key] = put(thing[key] if is_dict else getattr(thing, key), inner)
+    return thing | own if is_dict else replace(thing, **own)
 
 
 def split(record: Character, before: Character | None, number_of: Callable[[str], Any]) -> Split:
     """A number gets a cell once it has been seen to change. One that is 0 is part of the shape."""
     record = _with_short_ids(record)
-    blank: Any = replace(record, name="") if isinstance(record, Npc) else record
-    blank = replace(blank, tactic=None) if isinstance(record, Pc) else blank
-    cells: list[Cell] = []
+    blanks: dict[Path, Any] = {("name",): ""} if isinstance(record, Npc) else {}
+    blanks |= {("tactic",): None} if isinstance(record, Pc) else {}
+    cells: list[tuple[Path, int, int, int]] = []
     values: dict[int, Any] = {}
 
     def keep(path: Path, offset: int, value: Any, span: tuple[int, int]) -> None:
-        nonlocal blank
-        values[offset], blank = value, put(blank, path, "" if path[-1] == "by" else 1)
-        cells.append(Cell(path, offset, *span))
+        values[offset], blanks[path] = value, "" if path[-1] == "by" else 1
+        cells.append((path, offset, *span))
 
     for offset, (path, value, most) in enumerate(_vitals(record), NUMBERS):
         if span := _span(value := _linear(value), most):
@@ -146,8 +153,8 @@ def split(record: Character, before: Character | None, number_of: Callable[[str]
             keep(path, free, value, span)
             free += 1
         elif path[-1] == "by":
-            blank = put(blank, path, str(Someone(value, lambda: number_of(""))))
-    return Split(encode(blank), tuple(cells), min(len(ending), _MOST_TIMED), values)
+            blanks[path] = str(Someone(value, lambda: number_of("")))
+    return Split(encode(put(record, blanks)), tuple(cells), min(len(ending), _MOST_TIMED), values)
 
 
 def _linear(value: Any) -> Any:
@@ -157,7 +164,10 @@ def _linear(value: Any) -> Any:
 def _span(value: Any, most: int) -> tuple[int, int] | None:
     if value < 1:
         return None
-    return next(((1, high) for high in (most, _NARROW, _WIDE) if value <= high), None)
+    for high in (most, _NARROW, _WIDE):
+        if value <= high:
+            return 1, high
+    return None
 
 
 def _with_short_ids(record: Any) -> Any:

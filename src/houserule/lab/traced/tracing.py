@@ -49,6 +49,7 @@ class Tracer(Referee):
         # Those that have been read, as they were before the move.
         self.records: dict[str, Any] = {}
         self.shapes: dict[str, Shape] = {}
+        self._sources: dict[str, tuple[Any, tuple[Source, ...]]] = {}
         self.is_singled_out = False
         self.alone = ""
         self.acts = False
@@ -167,7 +168,7 @@ class Tracer(Referee):
         if (record := self.records.get(id)) is None:
             handle = self.handle(id)
             shape = self.shapes[id] = self.forest.shapes[self.path.read(handle + k.SHAPE)]
-            record = shape.record
+            numbers = {}
             for path, offset, low, high in shape.cells:
                 number = self.number(handle + offset, low, high)
                 if path[-1] == "by":
@@ -175,7 +176,8 @@ class Tracer(Referee):
                 elif path[-1] == "until" and self._nothing_is_due:
                     number = Ahead(self.path, number.terms)
                     number.now = self._clock
-                record = put(record, path, number)
+                numbers[path] = number
+            record = put(shape.record, numbers) if numbers else shape.record
             if id != TABLE:
                 seat: Seat = self.seats[self.slots[id]]
                 tactic = UnreadTactic(partial(self._tactic_part, handle))
@@ -192,7 +194,14 @@ class Tracer(Referee):
 
     def sources_of(self, id: str, record: Any) -> tuple[Source, ...]:
         """The engine's own cache of these would keep each traced record, and all its move, in memory."""
-        return self.shapes[id].sources if record is self.records.get(id) else self.forest.sources_of(record)
+        if record is self.records.get(id):
+            return self.shapes[id].sources
+        if id not in self._sources or self._sources[id][0] is not record:
+            self.note_sources(id, record, self.forest.sources_of(record))
+        return self._sources[id][1]
+
+    def note_sources(self, id: str, record: Any, sources: tuple[Source, ...]) -> None:
+        self._sources[id] = record, sources
 
     def _tactic_part(self, handle: int, part: int) -> dict[str, Any]:
         return self.forest.tactic_parts[self.path.read(handle + TACTIC + part)]

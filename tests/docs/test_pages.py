@@ -104,6 +104,11 @@ def test_every_relative_link_leads_somewhere(page):
     assert broken_links(page) == []
 
 
+@each_page
+def test_no_merge_is_left_half_done(page):
+    assert re.findall(r"(?m)^[<>]{7} .*", page.read_text(encoding="utf-8")) == []
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [

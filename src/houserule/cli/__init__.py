@@ -39,7 +39,7 @@ def _start_quickly() -> None:
     # NumPy would start a thread for each core, to multiply matrices, which the lab never does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading makes many objects and little garbage, and none is worth collecting at exit.
-    gc.set_threshold(500_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
 

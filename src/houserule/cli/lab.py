@@ -1,5 +1,6 @@
 """`houserule simulate` and `houserule compare`."""
 
+import gc
 import sys
 import time
 from collections.abc import Iterator
@@ -126,6 +127,8 @@ def _run(file: str, start: str, keys: dict[str, object], seed: int | None, as_js
     from houserule.cli.replies import end_if_stopped, print_json, print_words
     from houserule.engine.syntax import write
 
+    # A short study then ends before the collector has looked through all that was loaded.
+    gc.set_threshold(500_000)
     given = {key: value for key, value in keys.items() if value not in (None, "")}
     line = start + write("_", keys=given).removeprefix("_")
     with closing(_open(file, seed)) as table, progress_bar():

@@ -1,5 +1,6 @@
 """Other processes to play fights in: on this machine's cores, or on a Dask cluster."""
 
+import multiprocessing
 import os
 import signal
 import threading
@@ -36,9 +37,13 @@ def _settle_in(parent: int) -> None:
 
 
 def _leave_with(parent: int) -> None:
-    """A program that is killed cannot tell its workers to end. On Windows a parent's id never changes."""
-    while os.name != "posix" or os.getppid() == parent:
-        time.sleep(_ORPHAN_SECONDS)
+    """A program that is killed cannot tell its workers to end."""
+    # On Windows a parent's id never changes, and only there does loky give a worker the means to wait for it.
+    if os.name == "nt" and (process := multiprocessing.parent_process()):
+        process.join()
+    else:
+        while os.getppid() == parent:
+            time.sleep(_ORPHAN_SECONDS)
     os._exit(0)
 
 

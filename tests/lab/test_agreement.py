@@ -20,7 +20,6 @@ from houserule.engine.syntax import write
 from houserule.lab.fighting.played import Played
 from houserule.lab.plan import Plan
 from houserule.lab.tactics import actions_of
-from houserule.lab.traced import shortcuts
 from houserule.lab.traced.walking import Walker
 from houserule.refusal import Refusal
 from houserule.systems.cypher.characters.pcs import PcSheet
@@ -46,10 +45,9 @@ def assert_agrees(table, keys="", fights=6, *, compiled=False):
 
 
 def assert_lanes_agree(walker, fights, threads=1):
-    """Days played side by side, by the shortcuts, end as they do one by one. The last are new ones."""
-    tables = shortcuts.made_for(walker.forest, walker.start)
+    """Days played side by side end as they do one by one. The last are new ones."""
     fast, slow = ((walker.new_totals(), np.zeros(fights, np.int64)) for _ in range(2))
-    walker.hurry(0, *fast, tables, threads)
+    walker.hurry(0, *fast, threads, in_lanes=walker.fits_lanes)
     walker.play(0, *slow)
     assert [each.tolist() for each in fast] == [each.tolist() for each in slow]
 

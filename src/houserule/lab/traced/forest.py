@@ -10,6 +10,7 @@ from houserule.engine.sheet import Sheet
 from houserule.engine.state import AnyState, Character, Commons
 from houserule.lab.fighting.referee import Move, Note, Standing, Terms
 from houserule.lab.traced import kernel as k
+from houserule.lab.traced.memories import Memories
 from houserule.lab.traced.shapes import Cell, Everyones, Shape, Split, encode
 from houserule.lab.traced.trees import Numbering, Trees
 from houserule.lab.traced.turning import KERNEL_MOVES
@@ -58,7 +59,7 @@ class Forest:
         self.trees = Trees()
         # Runs of the engine, and fights that have been sampled.
         self.runs = self.fights = 0
-        self.shortcuts: Any = None
+        self.memories: Memories | None = None
         self.rosters: Numbering[Roster] = Numbering()
         self.statuses: Numbering[Standing] = Numbering()
         self.tactic_parts: Numbering[dict[str, Any]] = Numbering()

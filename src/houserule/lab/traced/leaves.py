@@ -99,9 +99,7 @@ class Leaf:
         values |= {handle + cell.offset: 0 for cell in (old.cells if old else ())}
         values |= {handle + offset: value for offset, value in parts.values.items()}
         if shape is not old:
-            # As a sum, it can be part of a shortcut's change.
-            was = Sum(self.path, ((handle + k.SHAPE, 1),)) - old.number if old else 0
-            values[handle + k.SHAPE] = was + shape.number
+            values[handle + k.SHAPE] = shape.number
         if not old or shape.timed != old.timed:
             values[handle + k.TIMED] = shape.timed
         for cell in range(
@@ -181,8 +179,9 @@ class Leaf:
                 changes.append((*apart(cell), value.terms[0][1], value.constant))
         trees, writes = self.forest.trees, Writes(sums, changes, [*map(_row, soon[::-1])], [*map(_row, late)])
         start = trees.data.extend(writes.flat()) if any(writes) else 0
-        remarks = self.forest.remarks_number(Remarks(tuple(self.tracer.notes), self._is_timed(written)))
-        trees.fill(self.path.node, k.LEAF, start, self._afterwards, remarks)
+        remarks = Remarks(tuple(self.tracer.notes), self._is_timed(written))
+        number = self.forest.remarks_number(remarks)
+        trees.fill(self.path.node, k.LEAF, start, self._afterwards, number, remarks.is_timed)
 
     def _is_timed(self, written: dict[int, Any]) -> bool:
         """Whether it would go differently later on, beyond conditions running out as much later."""

@@ -6,16 +6,50 @@ from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
-from llvmlite import ir
 
 from houserule.lab.traced import kernel
-from houserule.lab.traced.kernel import arrays, days, lanes, looking, lots, moves, positions, turns
+from houserule.lab.traced.kernel import (
+    arrays,
+    days,
+    hashing,
+    lanes,
+    learning,
+    lots,
+    moves,
+    packing,
+    positions,
+    recalling,
+    rounds,
+    turns,
+)
 
-MODULES = (kernel, arrays, lots, turns, moves, days, looking, lanes, positions)
-ENTRIES = (days.sample, lanes.hurry, positions.explore, positions.position_of, positions.count_ends)
+MODULES = (
+    kernel,
+    arrays,
+    lots,
+    hashing,
+    turns,
+    moves,
+    days,
+    positions,
+    packing,
+    lanes,
+    recalling,
+    learning,
+    rounds,
+)
+ENTRIES = (days.sample, rounds.hurry, positions.explore, positions.position_of, positions.count_ends)
 PREFIX = "houserule_"
 # These keep the processor's registers to themselves. All else is inlined.
-_STAGES = (lanes.take_calm_turns, looking.aim, looking.look_up, looking.change, looking.finish, lanes.walk_on)
+_STAGES = (
+    lanes.recount,
+    recalling.recall,
+    learning.learn,
+    rounds.open_fight,
+    rounds.begin_turns,
+    rounds.gather,
+    rounds.take_turns,
+)
 
 
 def signature_of(function: Any) -> list[Any]:
@@ -68,7 +102,8 @@ def _linked(numba: Any) -> Any:
 def _exported(entry: Any, name: str) -> Any:
     module = llvm.parse_assembly(entry.inspect_llvm())
     # As numba spells them.
-    stages = [f"{len(stage.__name__)}{stage.__name__}B" for stage in _STAGES]
+    names = ((stage.__module__.rpartition(".")[2], stage.__name__) for stage in _STAGES)
+    stages = [f"{len(source)}{source}{len(name)}{name}B" for source, name in names]
     for each in (*module.functions, *module.global_variables):
         if each.name == entry.native_name:
             each.name = PREFIX + name
@@ -94,24 +129,4 @@ def _twins(numba: Any) -> dict[Any, Any]:
 
         return numba.void(cells, others, count), build
 
-    def add(typing: Any, cells: Any, amounts: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            line = ir.VectorType(ir.IntType(64), arrays.LINE).as_pointer()
-            places = [builder.bitcast(each, line) for each in values]
-            builder.store(builder.add(*(builder.load(each, align=8) for each in places)), places[0], align=8)
-
-        return numba.void(cells, amounts), build
-
-    def alter(typing: Any, cells: Any, clears: Any, amounts: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            lines, bits = (ir.VectorType(ir.IntType(width), 2 * arrays.LINE) for width in (64, 1))
-            place, added = (builder.bitcast(each, lines.as_pointer()) for each in values[::2])
-            cleared = builder.bitcast(builder.trunc(values[1], ir.IntType(2 * arrays.LINE)), bits)
-            kept = builder.select(cleared, lines(None), builder.load(place, align=8))
-            builder.store(builder.add(kept, builder.load(added, align=8)), place, align=8)
-
-        return numba.void(cells, clears, amounts), build
-
-    return {
-        getattr(arrays, twin.__name__): numba.extending.intrinsic(twin) for twin in (part, copy, add, alter)
-    }
+    return {getattr(arrays, twin.__name__): numba.extending.intrinsic(twin) for twin in (part, copy)}

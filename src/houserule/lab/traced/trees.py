@@ -4,12 +4,10 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from houserule.dice.notation import Formula
 from houserule.lab.fighting.lots import cuts_of
 from houserule.lab.traced import kernel
-from houserule.lab.traced.kernel.arrays import LINE
 from houserule.lab.traced.kernel.moves import place_in
 from houserule.lab.traced.numbers import Terms
 
@@ -33,25 +31,18 @@ class Numbering(Generic[T]):
         return number
 
 
-def aligned(size: int, kind: Any = np.int64) -> Any:
-    """Zeros that start on a line of the processor's cache."""
-    room = np.zeros(size + LINE, kind)
-    return room[-room.ctypes.data // room.itemsize % LINE :][:size]
-
-
 class Column:
     """An array to append to. `room` holds its values, and then spare space."""
 
     def __init__(self, kind: type = np.int64, size: int = 0) -> None:
-        self.room: Any = aligned(size + 1024, kind)
+        self.room: Any = np.zeros(1024, kind)
         self.size = size
 
-    def extend(self, values: Sequence[float] | NDArray[Any]) -> int:
+    def extend(self, values: Sequence[float]) -> int:
         """Returns where they start."""
         start, self.size = self.size, self.size + len(values)
         if self.size > len(self.room):
-            old, self.room = self.room, aligned(2 * self.size, self.room.dtype)
-            self.room[: len(old)] = old
+            self.room = np.concatenate([self.room, np.zeros(self.size, self.room.dtype)])
         self.room[start : self.size] = values
         return start
 
@@ -80,11 +71,8 @@ class Trees:
         self.arrivals: dict[int, Arrival] = {}
         # The cells that each SWITCH is on.
         self.switches: dict[int, Terms] = {}
-        # By parent and value, the children that `branches` leads to.
-        self.children: dict[int, dict[int, int]] = {}
         self._branches: list[tuple[int, int, int]] = []
         self._cuts: dict[str, int] = {}
-        self._fair: set[int] = set()
 
     @property
     def arrays(self) -> tuple[Any, ...]:
@@ -110,7 +98,6 @@ class Trees:
         """A bud for this value of a SWITCH or, if `parent` is below 0, for the root of a move."""
         child = self.bud(Arrival(parent, self.switches.get(parent, ()), value, value))
         self._branches.append((parent, value, child))
-        self.children.setdefault(parent, {})[value] = child
         new = self._branches[-1:]
         if 16 * len(self._branches) > len(self.branches):
             self.branches, new = _hash_table(len(self.branches)), self._branches
@@ -122,12 +109,5 @@ class Trees:
 
     def cuts_at(self, formula: Formula) -> int:
         if formula.text not in self._cuts:
-            totals, cuts = cuts_of(formula)
-            start = self._cuts[formula.text] = self.cuts.extend(cuts)
-            if cuts == [face / len(totals) for face in range(len(cuts))]:
-                self._fair.add(start)
+            self._cuts[formula.text] = self.cuts.extend(cuts_of(formula)[1])
         return self._cuts[formula.text]
-
-    def is_fair(self, cuts: int) -> bool:
-        """Whether these are the cuts of a single die."""
-        return cuts in self._fair

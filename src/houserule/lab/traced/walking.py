@@ -16,19 +16,20 @@ from houserule.engine.play import Play
 from houserule.lab.fighting.referee import standing_of
 from houserule.lab.plan import Plan
 from houserule.lab.tally import Tally
-from houserule.lab.traced import compiling, shortcuts
+from houserule.lab.traced import compiling
 from houserule.lab.traced import kernel as k
 from houserule.lab.traced.forest import MOST_REMARKS, Forest, Roster, Seat, standing_cells
 from houserule.lab.traced.hurrying import Stretch, hurried
-from houserule.lab.traced.kernel import days, lanes
+from houserule.lab.traced.kernel import days, lanes, rounds
 from houserule.lab.traced.kernel.lots import lot, onward
+from houserule.lab.traced.memories import Memories
 from houserule.lab.traced.shapes import TACTIC, Everyones, encode, split, tactic_parts
 from houserule.lab.traced.tracing import Tracer
 from houserule.refusal import Refusal
 from houserule.systems.cypher.combat.turns import place_of
 
 _MOST_FORESTS = 4
-_FIGHTS_A_THREAD = 750
+_FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 3_000
 # Where the kernel has never been compiled, so little work is done without it. It is counted in turns.
 _LITTLE_WORK = 10_000
 # Each thread grows forests of its own.
@@ -145,10 +146,10 @@ class Walker:
         self.note_work(fights * 10 * len(self.plan.start.characters))
         self.forest.fights += fights
         totals, endings = self.new_totals(), np.zeros(fights, np.int64)
-        tables = shortcuts.worth_having(self.forest, self.start, fights)
+        in_lanes = self.fits_lanes and fights >= _FIGHTS_FOR_LANES
         threads = max(1, min(threads, fights // _FIGHTS_A_THREAD))
-        if self.is_compiled and (threads > 1 or tables is not shortcuts.NONE):
-            self.hurry(first, totals, endings, tables, threads)
+        if self.is_compiled and (threads > 1 or in_lanes):
+            self.hurry(first, totals, endings, threads, in_lanes=in_lanes)
         else:
             self.play(first, totals, endings)
         tally = self.tally(totals)
@@ -164,19 +165,33 @@ class Walker:
 
     def play(self, first: int, totals: Any, endings: Any) -> None:
         self.work[k.DONE] = self.work[k.TRIED] = 0
-        if self.walk(days.sample, *self._days(first, totals, endings)) == k.FULL:
+        if self.walk(days.sample, *self._days(first, totals, endings), True) == k.FULL:
             raise Refusal(
                 "So much happens in one turn of this fight that the lab cannot follow it.", code="limit"
             )
 
-    def hurry(self, first: int, totals: Any, endings: Any, tables: Any, threads: int) -> None:
-        # The lanes walk copies, as the trees go on growing.
-        function, trees = self._function(lanes.hurry), [each.copy() for each in self.forest.trees.arrays]
+    @property
+    def fits_lanes(self) -> bool:
+        return len(self.plan.bouts) == 1 and len(self.plan.start.characters) <= lanes.MOST_SEATS
 
-        def play(days: slice, *room: Any) -> Stretch:
-            done = Stretch(days, self.new_totals(), np.zeros(MOST_REMARKS, np.int64))
-            keys = self._days(first + days.start, done.totals, endings[days])
-            function(*self._bound((*trees, tables, done.reached, *room, *keys)))
+    def _memories(self) -> Memories:
+        forest = self.forest
+        if not (forest.memories and np.array_equal(forest.memories.start, self.start)):
+            forest.memories = Memories(self.start, at_random=forest.terms.at_random)
+        return forest.memories
+
+    def hurry(self, first: int, totals: Any, endings: Any, threads: int, *, in_lanes: bool) -> None:
+        # The threads walk copies, as the trees go on growing.
+        trees, memories = [each.copy() for each in self.forest.trees.arrays], self._memories()
+
+        def play(stretch: slice) -> Stretch:
+            done = Stretch(stretch, self.new_totals(), np.zeros(MOST_REMARKS, np.int64))
+            own = (*trees, done.reached, np.zeros(len(self.cells), np.int64), np.zeros(k.WORK, np.int64))
+            keys = self._days(first + stretch.start, done.totals, endings[stretch])
+            if in_lanes:
+                with memories.one() as memory:
+                    self.call(rounds.hurry, *own, memory, *keys)
+            self.call(days.sample, *own, self.script, *keys, False)
             return done
 
         with closing(hurried(play, len(endings), threads)) as stretches:

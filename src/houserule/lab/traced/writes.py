@@ -1,7 +1,7 @@
 """What a leaf writes, in the form in which the kernel reads it."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 Rows = Sequence[tuple[int, ...]]
@@ -20,15 +20,3 @@ class Writes(NamedTuple):
 
     def flat(self) -> list[int]:
         return [*map(len, self), *chain(*self.sums, *self.changes, *self.soon, *self.late)]
-
-    @classmethod
-    def at(cls, data: list[int], start: int) -> "Writes":
-        """Those that are kept flat there. A leaf that writes nothing has its data at 0."""
-        if not start:
-            return cls()
-        numbers = map(data.__getitem__, range(start + len(_WIDTHS), len(data)))
-        counts = zip(data[start : start + len(_WIDTHS)], _WIDTHS, strict=True)
-        return cls(*(tuple([tuple(islice(numbers, width)) for _ in range(count)]) for count, width in counts))
-
-
-_WIDTHS = (9, 4, 5, 5)

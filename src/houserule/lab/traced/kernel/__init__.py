@@ -53,7 +53,7 @@ ACTOR, OTHER, PICKED = 1, 2, 3
 
 # `work` holds the registers, and then all else that a fight needs besides its cells.
 MOST_SLOTS = 256
-MOVE, DEPTH, CALM, ENTRY, ONE, DRAWN = range(MOST_SLOTS, MOST_SLOTS + 6)
+MOVE, DEPTH, STEPS, DRAWN = range(MOST_SLOTS, MOST_SLOTS + 4)
 PCS, PARTY, FOES, ALL_FLAGS, DUE_CLOCK, DUE_TURN = range(DRAWN + 1, DRAWN + 7)
 STUCK, STUCK_AT, STARTED, DONE, TRIED, EDGES, PARTY_LIST = range(DUE_TURN + 1, DUE_TURN + 8)
 FOE_LIST = PARTY_LIST + MOST_SLOTS
@@ -62,7 +62,10 @@ ROUNDS = FOE_LIST + MOST_SLOTS
 # The moves that wait, last first, each with its actor and its other.
 STACK, DEEPEST = ROUNDS + 32, 54 * MOST_SLOTS
 VALUES = STACK + DEEPEST + 6 * MOST_SLOTS
-WORK = VALUES + MOST_SLOTS * WIDTH
+# The nodes of the last walk, if it was asked to keep them. STEPS counts them.
+TRAIL, LONGEST_TRAIL = VALUES + MOST_SLOTS * WIDTH, 64
+NOTED = TRAIL + LONGEST_TRAIL + 1
+WORK = NOTED + 8
 # How a function that plays returns.
 GOING, WON, LOST, DRAW, GROW, FULL = range(6)
 MOST_LOTS = 256

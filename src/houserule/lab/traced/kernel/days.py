@@ -26,7 +26,7 @@ def count_end(cells: Ints, totals: Floats, slots: int, weight: float) -> None:
 def begin_day(cells: Ints, work: Ints, start: Ints, openings: Ints, seed: int, number: int) -> None:
     copy(cells, start, start[k.END])
     work_out(cells, work, k.RETIME | k.RECOUNT)
-    work[k.DRAWN], work[k.ONE] = stream_of(seed, number), 1
+    work[k.DRAWN] = stream_of(seed, number)
     open_with(work, openings[0])
 
 
@@ -62,10 +62,12 @@ def sample(
     fights: int,
     totals: Floats,
     endings: Ints,
+    waits: int,
 ) -> int:
     """Play those days from number `first` + DONE on that have no ending yet.
 
-    `openings` ends with 0. TRIED is 1 while a day is under way.
+    `openings` ends with 0. TRIED is 1 while a day is under way. Unless it `waits` for the engine, it passes
+    over a day that needs that.
     """
     while work[k.DONE] < fights:
         day = work[k.DONE]
@@ -76,7 +78,10 @@ def sample(
             work[k.TRIED] = 1
             begin_day(cells, work, start, openings, seed, first + day)
         outcome = play(nodes, data, cuts, branches, reached, cells, work, script, False)
-        if outcome >= k.GROW:
+        if outcome < k.GROW:
+            endings[day] = end_fight(cells, work, start, openings, totals, outcome)
+        elif waits:
             return outcome
-        endings[day] = end_fight(cells, work, start, openings, totals, outcome)
+        else:
+            work[k.DONE], work[k.TRIED] = day + 1, 0
     return k.GOING

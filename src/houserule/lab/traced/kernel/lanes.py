@@ -1,130 +1,100 @@
-"""Play many days side by side, turn by turn."""
+"""A lane is a fight in few words: who stands, who is to do what, and a packed slot for each character."""
 
 from houserule.lab.traced import kernel as k
-from houserule.lab.traced.kernel import Floats, Ints
+from houserule.lab.traced.kernel import Ints, packing
 from houserule.lab.traced.kernel.arrays import part
-from houserule.lab.traced.kernel.days import begin_day, end_fight
-from houserule.lab.traced.kernel.looking import (
-    ALL,
-    CELLS,
-    LANE,
-    LANES,
-    MOVING,
-    STIRRED,
-    UNDER,
-    WALKING,
-    aim,
-    change,
-    finish,
-    give_up,
-    look_up,
-)
-from houserule.lab.traced.kernel.lots import backward
-from houserule.lab.traced.kernel.moves import walk
-from houserule.lab.traced.kernel.turns import calm_turn, next_turn
+from houserule.lab.traced.kernel.packing import NO_WORD, NOT_DUE, REST, pack, rest_of, unpack
 
-# The entry that leads to a move's root.
-_ROOT = ~0
+MOST_SEATS, DEEPEST = 24, 28
+# The cell NOTHING holds 0. FOE is the first foe who stands, and PARTY counts those in the PARTY_LIST.
+NOTHING, DRAWN, TASK, DEPTH, DUE, FOE, PARTY, PCS = range(8)
+# A seat has a word, and then the damage that is suffered with, above that, the damage that is dealt.
+SEATS, HARMS, DEALT = 8, 1, 32
+PARTY_LIST = SEATS + 2 * MOST_SEATS
+# By rank, the task with which each turn begins.
+ORDER = PARTY_LIST + MOST_SEATS
+# The day's number is counted from 1, and is 0 in a lane that is free.
+DAY, ROUND, CLOCK, FELL, STACK = range(ORDER + MOST_SEATS, ORDER + MOST_SEATS + 5)
+# An odd number of lines spreads the lanes over a processor's cache.
+LANE = (STACK + DEEPEST + 7 | 8) & -8
+
+# A task is its actor's seat and, from these bits on, its other's seat, its move and the place of the turn.
+OTHER, MOVE, PLACE = 6, 12, 30
+SEAT_BITS, MOVE_BITS = (1 << OTHER) - 1, (1 << PLACE - MOVE) - 1
+NO_TURN = -1 << PLACE
 
 
-def take_calm_turns(lanes: Ints, lists: Ints, playing: int) -> int:
-    """Returns how many are MOVING, and how many STIRRED, as one number."""
-    moving = stirred = 0
-    for each in range(playing):
-        lane = lists[MOVING + moving] = lists[ALL + each]
-        cells = part(lanes, lane)
-        if calm_turn(cells, part(cells, CELLS)):
-            moving += cells[CELLS + k.MOVE] != 0
-        else:
-            lists[STIRRED + stirred] = each
-            stirred += 1
-    return moving << 16 | stirred
+def slot_of(seat: int) -> int:
+    return k.FIRST + (seat - SEATS) * (k.WIDTH // 2)
 
 
-def has_shortcuts(cells: Ints, under: int) -> bool:
-    return not (cells[k.TABLE + k.SHAPE] ^ under | cells[k.PHASE] ^ k.FIGHTING | cells[k.OWED])
+def seat_of(slot: int) -> int:
+    return SEATS + (slot - k.FIRST) // (k.WIDTH // 2)
 
 
-def walk_on(
-    nodes: Ints,
-    data: Ints,
-    cuts: Floats,
-    branches: Ints,
-    reached: Ints,
-    under: int,
-    lanes: Ints,
-    lists: Ints,
-    walking: int,
-    moving: int,
-) -> int:
-    """Take each as far as a move that can be looked up. Returns how many are MOVING with these."""
-    for each in range(walking):
-        lane = lists[MOVING + moving] = lists[WALKING + each]
-        cells = part(lanes, lane)
-        work = part(cells, CELLS)
-        node, too_soon = divmod(~work[k.ENTRY], k.NODE)
-        for _ in range(too_soon):
-            work[k.DRAWN] = backward(work[k.DRAWN])
-        while work[k.MOVE]:
-            if walk(nodes, data, cuts, branches, reached, cells, work, cuts, False, node * k.NODE):
-                give_up(work)
-            if has_shortcuts(cells, under):
-                break
-            node = work[k.CALM] = 0
-        moving += work[k.MOVE] != 0
-    return moving
+def move_of(task: int) -> int:
+    return task >> MOVE & MOVE_BITS
 
 
-def hurry(
-    nodes: Ints,
-    data: Ints,
-    cuts: Floats,
-    branches: Ints,
-    shortcuts: Ints,
-    reached: Ints,
-    lanes: Ints,
-    lists: Ints,
-    start: Ints,
-    openings: Ints,
-    seed: int,
-    first: int,
-    fights: int,
-    totals: Floats,
-    endings: Ints,
-) -> None:
-    """As `sample`, but a day that needs the engine is left without an ending."""
-    for each in range(LANES):
-        lists[ALL + each] = each * LANE
-    playing = begun = turn = 0
-    under = shortcuts[UNDER]
-    while playing or begun < fights:
-        moving, stirred = divmod(take_calm_turns(lanes, lists, playing), 1 << 16)
-        walking = 0
-        for place in range(stirred - 1, -1, -1):
-            each = lists[STIRRED + place]
-            lane = lists[MOVING + moving] = lists[WALKING + walking] = lists[ALL + each]
-            cells, work = part(lanes, lane), part(lanes, lane + CELLS)
-            outcome = k.GOING if work[k.STUCK] else next_turn(cells, work)
-            if outcome:
-                endings[work[k.DONE]] = end_fight(cells, work, start, openings, totals, outcome)
-            if work[k.STUCK] or endings[work[k.DONE]]:
-                playing -= 1
-                lists[ALL + each], lists[ALL + playing] = lists[ALL + playing], lane
-            elif has_shortcuts(cells, under):
-                moving += work[k.MOVE] != 0
-            else:
-                work[k.ENTRY], work[k.CALM], walking = _ROOT, 0, walking + 1
-        # Days begin a whole round apart, so that all lanes come to the same character's turn together.
-        turn = turn - 1 if turn else start[k.END] // k.WIDTH - 3
-        while not turn and playing < LANES and begun < fights:
-            lane = lists[WALKING + walking] = lists[ALL + playing]
-            work = part(lanes, lane + CELLS)
-            begin_day(part(lanes, lane), work, start, openings, seed, first + begun)
-            work[k.DONE], work[k.STUCK], work[k.ENTRY] = begun, 0, _ROOT
-            playing, walking, begun = playing + 1, walking + 1, begun + 1
-        while moving or walking:
-            moving = walk_on(nodes, data, cuts, branches, reached, under, lanes, lists, walking, moving)
-            aim(shortcuts, lanes, lists, moving)
-            look_up(shortcuts, lanes, lists, moving)
-            unfinished, walking = divmod(change(shortcuts, reached, lanes, lists, moving), 1 << 16)
-            moving = finish(shortcuts, lanes, lists, unfinished)
+def is_on(lane: Ints) -> bool:
+    return bool(lane[PCS] * lane[FOE])
+
+
+def end_turns(lane: Ints, seats: int) -> None:
+    lane[DUE] = NOT_DUE << PLACE
+    for rank in range(seats):
+        lane[ORDER + rank] = NO_TURN
+
+
+def give_up(lane: Ints, seats: int) -> None:
+    """The day is left to be played by itself."""
+    lane[DAY] = lane[DEPTH] = lane[PCS] = 0
+    end_turns(lane, seats)
+
+
+def recount(rests: Ints, lane: Ints, seats: int) -> None:
+    """It decides by arithmetic, since a processor cannot foresee who has fallen."""
+    party = foe = groups = fallen = 0
+    due = NOT_DUE
+    for seat in range(SEATS, SEATS + 2 * seats, 2):
+        rest = rest_of(rests, lane[seat])
+        group = rest[k.GROUP]
+        lane[PARTY_LIST + party] = seat
+        party += group == k.PC
+        foe = foe if foe else seat * (group == k.FOE)
+        fallen |= 0 if group else rest[k.FLAGS]
+        groups |= 1 << group
+        due = min(due, rests[packing.DUE + (lane[seat] >> REST)])
+    lane[PCS], lane[FOE], lane[DUE] = party, foe, due << PLACE
+    lane[FELL] |= (fallen & k.IS_PC) != 0
+    if groups & 1 << k.ALLY:
+        for seat in range(SEATS, SEATS + 2 * seats, 2):
+            lane[PARTY_LIST + party] = seat
+            party += rest_of(rests, lane[seat])[k.GROUP] == k.ALLY
+    lane[PARTY] = party
+    if not is_on(lane):
+        end_turns(lane, seats)
+        return
+    for rank in range(ORDER, ORDER + seats):
+        opener = rest_of(rests, lane[lane[rank] & SEAT_BITS])[k.FLAGS] >> k.OPENER
+        lane[rank] = lane[rank] & ~(MOVE_BITS << MOVE) | (opener << MOVE if lane[rank] >= 0 else 0)
+
+
+def spread_out(rests: Ints, lane: Ints, seats: int, cells: Ints) -> None:
+    """Into the cells of a fight, whose table and roster are those of its start."""
+    cells[k.ROUND], cells[k.CLOCK], cells[k.FELL] = lane[ROUND], lane[CLOCK], lane[FELL]
+    for seat in range(SEATS, SEATS + 2 * seats, 2):
+        slot = part(cells, slot_of(seat))
+        unpack(rests, lane[seat], lane[CLOCK], slot)
+        slot[k.DEALT], slot[k.SUFFERED] = lane[seat + HARMS] >> DEALT, lane[seat + HARMS] & (1 << DEALT) - 1
+
+
+def take_in(rests: Ints, lane: Ints, seat: int, cells: Ints, start: Ints) -> bool:
+    """Whether that slot fits in the lane. Its character must not have changed sides."""
+    slot = part(cells, slot_of(seat))
+    fits = not (slot[k.DEALT] | slot[k.SUFFERED]) >> 16
+    fits &= not slot[k.GROUP] or slot[k.GROUP] == start[slot_of(seat) + k.GROUP]
+    lane[seat + HARMS] = slot[k.DEALT] << DEALT | slot[k.SUFFERED] if fits else 0
+    word = pack(rests, lane[CLOCK], slot)
+    lane[seat] = max(word, 0)
+    return fits and word != NO_WORD

@@ -3,7 +3,6 @@
 BITS = (1 << 62) - 1
 # Steps of a multiplicative congruential generator. The multiplier is from L'Ecuyer's tables.
 STILL, ONWARD = 1, 3512401965023503517
-_BACKWARD = pow(ONWARD, -1, 1 << 63)
 
 
 def mixed(bits: int) -> int:
@@ -25,10 +24,6 @@ def stepped(stream: int, step: int) -> int:
 def onward(stream: int) -> int:
     """The stream once a lot is drawn."""
     return stepped(stream, ONWARD)
-
-
-def backward(stream: int) -> int:
-    return stepped(stream, _BACKWARD)
 
 
 def lot(stream: int) -> float:

@@ -3,7 +3,7 @@
 from houserule.lab.traced import kernel as k
 from houserule.lab.traced.kernel import Floats, Ints
 from houserule.lab.traced.kernel.lots import lot, onward
-from houserule.lab.traced.kernel.turns import find_calm, next_move, next_turn, push, recount, reorder, retime
+from houserule.lab.traced.kernel.turns import next_move, next_turn, push, recount, reorder, retime
 
 
 def place_in(branches: Ints, node: int, value: int) -> int:
@@ -71,50 +71,45 @@ def work_out(cells: Ints, work: Ints, what: int) -> None:
         recount(cells, work)
     if what & k.REORDER and cells[k.PHASE] == k.FIGHTING:
         reorder(cells)
-    find_calm(cells, work)
 
 
-def go_on(cells: Ints, work: Ints, afterwards: int) -> None:
-    if afterwards:
-        work_out(cells, work, afterwards)
-    next_move(cells, work)
+def step_on(work: Ints, node: int, keeps_trail: bool) -> None:
+    if keeps_trail:
+        work[k.TRAIL + work[k.STEPS]] = node
+        work[k.STEPS] += work[k.STEPS] < k.LONGEST_TRAIL
 
 
-def walk(
+def descend(
     nodes: Ints,
     data: Ints,
     cuts: Floats,
     branches: Ints,
-    reached: Ints,
     cells: Ints,
     work: Ints,
     script: Floats,
     scripted: bool,
-    node: int,
+    keeps_trail: bool,
 ) -> int:
-    """Make the MOVE, from a node of its tree or, if that is 0, from the root.
+    """Returns the leaf that the MOVE comes to, or else minus the reason why it comes to none.
 
     DRAWN is the stream of lots, or how many of a script's are used. For each of those it notes the lowest
     and the highest that would have done the same.
     """
-    drawn, parent, value = work[k.DRAWN], k.ROOTS, 0
-    if not node:
-        value = root_of(cells, work)
-        node = branches[place_in(branches, parent, value) + 2]
+    drawn, parent, value, work[k.STEPS] = work[k.DRAWN], k.ROOTS, root_of(cells, work), 0
+    node: int = branches[place_in(branches, parent, value) + 2]
     while True:
         # Most tests go the usual way, and a processor runs ahead through a loop like this one.
         while nodes[node] >= k.TEST:
             value = cells[work[nodes[node + 1]] + nodes[node + 2]]
             if (value - nodes[node + 3]) | (nodes[node + 4] - value) < 0:
                 break
+            step_on(work, node, keeps_trail)
             node = nodes[node + 5]
         kind = nodes[node]
         if kind == k.LEAF:
-            work[k.DRAWN], reached[nodes[node + 3]] = drawn, 1
-            if nodes[node + 1]:
-                write(data, nodes[node + 1], cells, work)
-            go_on(cells, work, nodes[node + 2])
-            return k.FULL if work[k.DEPTH] > k.DEEPEST else k.GOING
+            work[k.DRAWN] = drawn
+            return node
+        step_on(work, node, keeps_trail)
         if kind == k.TEST:
             node = nodes[node + 6]
         elif kind == k.SUM:
@@ -128,9 +123,9 @@ def walk(
             node = branches[place_in(branches, parent, value) + 2]
         elif kind == k.UNGROWN:
             work[k.STUCK], work[k.STUCK_AT] = node if node else parent, value
-            return k.GROW
+            return -k.GROW
         elif scripted and drawn == k.MOST_LOTS:
-            return k.FULL
+            return -k.FULL
         elif kind == k.ROLL:
             start, totals, children = nodes[node + 1], nodes[node + 2], nodes[node + 3]
             share = script[drawn] if scripted else lot(onward(drawn))
@@ -164,6 +159,30 @@ def walk(
             node = nodes[node + 4 + (left <= 0)]
 
 
+def walk(
+    nodes: Ints,
+    data: Ints,
+    cuts: Floats,
+    branches: Ints,
+    reached: Ints,
+    cells: Ints,
+    work: Ints,
+    script: Floats,
+    scripted: bool,
+) -> int:
+    """Make the MOVE, and find the next."""
+    leaf = descend(nodes, data, cuts, branches, cells, work, script, scripted, False)
+    if leaf < 0:
+        return -leaf
+    reached[nodes[leaf + 3]] = 1
+    if nodes[leaf + 1]:
+        write(data, nodes[leaf + 1], cells, work)
+    if nodes[leaf + 2]:
+        work_out(cells, work, nodes[leaf + 2])
+    next_move(cells, work)
+    return k.FULL if work[k.DEPTH] > k.DEEPEST else k.GOING
+
+
 def play(
     nodes: Ints,
     data: Ints,
@@ -179,7 +198,7 @@ def play(
     outcome = k.GOING
     while not outcome:
         if work[k.MOVE]:
-            outcome = walk(nodes, data, cuts, branches, reached, cells, work, script, scripted, 0)
+            outcome = walk(nodes, data, cuts, branches, reached, cells, work, script, scripted)
         elif scripted and work[k.STARTED]:
             break
         else:

@@ -2,31 +2,10 @@
 
 from houserule.lab.traced import kernel as k
 from houserule.lab.traced.kernel import Floats, Ints
+from houserule.lab.traced.kernel.arrays import part
 from houserule.lab.traced.kernel.days import count_end
-from houserule.lab.traced.kernel.lots import BITS, mixed
+from houserule.lab.traced.kernel.hashing import COUNT, number_of
 from houserule.lab.traced.kernel.moves import open_with, play, work_out
-
-
-def number_of(row: Ints, start: int, width: int, store: Ints, index: Ints) -> int:
-    """Number rows as they are met. The hash table `index` starts with its mask and their count."""
-    bits = 0
-    for cell in range(width):
-        bits = ((bits * 1_000_003 & BITS) + (row[start + cell] & BITS)) & BITS
-    mask = index[0]
-    place = mixed(bits) & mask
-    while index[place + 2]:
-        number: int = index[place + 2] - 1
-        cell = 0
-        while cell < width and store[number * width + cell] == row[start + cell]:
-            cell += 1
-        if cell == width:
-            return number
-        place = (place + 1) & mask
-    new: int = index[1]
-    index[place + 2] = index[1] = new + 1
-    for cell in range(width):
-        store[new * width + cell] = row[start + cell]
-    return new
 
 
 def position_of(
@@ -36,8 +15,8 @@ def position_of(
     for cell in range(k.SCRATCH, k.WIDTH):
         cells[cell] = 0
     for slot in range(size):
-        work[k.VALUES + slot] = number_of(cells, slot * k.WIDTH, k.WIDTH, slots, slot_index)
-    return number_of(work, k.VALUES, size, positions, index)
+        work[k.VALUES + slot] = number_of(part(cells, slot * k.WIDTH), k.WIDTH, slots, slot_index)
+    return number_of(part(work, k.VALUES), size, positions, index)
 
 
 def load(cells: Ints, position: int, size: int, slots: Ints, positions: Ints) -> None:
@@ -95,7 +74,7 @@ def explore(
     while work[k.DONE] < count:
         place = work[k.DONE]
         if not work[k.TRIED]:
-            if work[k.EDGES] == most_edges or max(slot_index[1], index[1]) > most:
+            if work[k.EDGES] == most_edges or max(slot_index[COUNT], index[COUNT]) > most:
                 return k.FULL
             load(cells, asked[place], size, slots, positions)
             work_out(cells, work, k.RETIME | k.RECOUNT)

@@ -91,17 +91,6 @@ def new_round(cells: Ints) -> None:
             cells[each + k.TAKEN] = 0
 
 
-def find_calm(cells: Ints, work: Ints) -> None:
-    """Before the place in this round's order that is CALM, a turn concerns nobody but its actor."""
-    stirs = work[k.ALL_FLAGS] & (k.WATCHES | k.OPENS_TURN | k.ENDS_TURN) | cells[k.TABLE + k.FLAGS] & (
-        k.PRESENT - 1
-    )
-    stirs |= cells[k.OWED] | cells[k.SHUFFLED] | cells[k.PHASE] ^ k.FIGHTING
-    ahead = work[k.DUE_CLOCK] - cells[k.CLOCK]
-    is_calm = (stirs == 0) & is_on(work) & (ahead >= 0)
-    work[k.CALM] = is_calm * (k.NEVER if ahead else work[k.DUE_TURN])
-
-
 def push(work: Ints, move: int, actor: int, other: int) -> None:
     top = k.STACK + work[k.DEPTH]
     work[k.DEPTH] += 3
@@ -119,7 +108,6 @@ def advance(cells: Ints, work: Ints) -> None:
         new_round(cells)
     slot = cells[k.ACTING] = cells[k.CURSOR] = waiting(cells)
     cells[k.TURN] = max(cells[k.TURN], cells[slot + k.PLACE])
-    find_calm(cells, work)
     own, anyones = cells[slot + k.FLAGS] | cells[k.TABLE + k.FLAGS], work[k.ALL_FLAGS]
     restless = k.WATCHES | k.TICKS if first or is_new_round else k.WATCHES
     push(work, k.BEGIN, slot, 0)
@@ -178,22 +166,3 @@ def next_turn(cells: Ints, work: Ints) -> int:
         advance(cells, work)
     next_move(cells, work)
     return k.GOING
-
-
-def calm_turn(cells: Ints, work: Ints) -> bool:
-    """Do as `next_turn`, if that would lead straight to one move by the next in the order, or to none."""
-    slot = cells[cells[k.CURSOR] + k.NEXT]
-    if not slot:
-        stirs = work[k.ALL_FLAGS] & (k.TICKS | k.STARTS_ROUND)
-        if stirs or not work[k.CALM] or cells[k.ROUND] == k.MOST_ROUNDS:
-            return False
-        new_round(cells)
-        if work[k.DUE_CLOCK] != k.NEVER:
-            find_calm(cells, work)
-        slot = cells[k.HEAD + k.NEXT]
-    place = cells[slot + k.PLACE]
-    if place >= work[k.CALM]:
-        return False
-    cells[k.ACTING], cells[k.CURSOR], cells[k.TURN] = slot, slot, place
-    work[k.MOVE], work[k.ACTOR] = cells[slot + k.FLAGS] >> k.OPENER, slot
-    return True

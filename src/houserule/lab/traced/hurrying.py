@@ -1,40 +1,45 @@
 """Play days on several threads, while this one also grows the trees for the days that they leave."""
 
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
 
-# Each stretch is so short that a slow core holds nobody up, and that a study stops at once.
-_LONGEST_STRETCH, _STRETCHES_A_THREAD = 5_000, 4
-
-
-class Stretch(NamedTuple):
-    """Some days, counted from the first of all, with what those that have ended add up to."""
-
-    days: slice
-    totals: Any
-    reached: Any
+# A stretch is so short that a study stops at once.
+_LONGEST_STRETCH, _SHORTEST_STRETCH = 10_000, 400
 
 
-def hurried(play: Callable[[slice], Stretch], fights: int, threads: int) -> Generator[Stretch, None, None]:
-    length = min(_LONGEST_STRETCH, -(-fights // (threads * _STRETCHES_A_THREAD)))
+def _cut(fights: int, threads: int) -> Iterator[slice]:
+    """They grow shorter, so that the threads finish together."""
+    start = 0
+    while start < fights:
+        length = min(_LONGEST_STRETCH, max(_SHORTEST_STRETCH, (fights - start) // (2 * threads - 1)))
+        yield slice(start, start := min(fights, start + length))
 
-    def stretch(start: int) -> Stretch:
-        return play(slice(start, min(fights, start + length)))
 
-    starts = range(0, fights, length)
-    if threads == 1:
-        yield from map(stretch, starts)
-        return
-    pool = ThreadPoolExecutor(threads - 1)
-    try:
-        waiting = deque((start, pool.submit(stretch, start)) for start in starts)
-        while waiting:
-            # This thread plays too, from the other end, whenever it has nothing to grow.
-            if not waiting[0][1].done() and waiting[-1][1].cancel():
-                yield stretch(waiting.pop()[0])
-            else:
-                yield waiting.popleft()[1].result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+def hurried(players: Sequence[Callable[[slice], None]], fights: int) -> Generator[slice, None, None]:
+    """Each stretch of days once it is played, in no fixed order. The first player plays on this thread."""
+    waiting, played = deque(_cut(fights, len(players))), deque[slice]()
+
+    def play_next(player: Callable[[slice], None]) -> bool:
+        try:
+            days = waiting.popleft()
+        except IndexError:
+            return False
+        player(days)
+        played.append(days)
+        return True
+
+    def play_on(player: Callable[[slice], None]) -> None:
+        while play_next(player):
+            pass
+
+    with ThreadPoolExecutor(len(players)) as pool:
+        try:
+            helpers = [pool.submit(play_on, player) for player in players[1:]]
+            while played or play_next(players[0]):
+                yield played.popleft()
+            for helper in helpers:
+                helper.result()
+            yield from played
+        finally:
+            waiting.clear()

@@ -6,6 +6,7 @@ from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 
 from houserule.lab.traced import kernel
 from houserule.lab.traced.kernel import (
@@ -129,4 +130,15 @@ def _twins(numba: Any) -> dict[Any, Any]:
 
         return numba.void(cells, others, count), build
 
-    return {getattr(arrays, twin.__name__): numba.extending.intrinsic(twin) for twin in (part, copy)}
+    def expect(typing: Any, array: Any, start: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            # To be read, kept in the nearest cache, and as data.
+            words = [builder.gep(values[0], values[1:]), *map(ir.IntType(32), (0, 3, 1))]
+            kind = ir.FunctionType(ir.VoidType(), [word.type for word in words])
+            builder.call(
+                numba.core.cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), words
+            )
+
+        return numba.void(array, numba.int64), build
+
+    return {getattr(arrays, twin.__name__): numba.extending.intrinsic(twin) for twin in (part, copy, expect)}

@@ -19,7 +19,7 @@ from houserule.lab.tally import Tally
 from houserule.lab.traced import compiling
 from houserule.lab.traced import kernel as k
 from houserule.lab.traced.forest import MOST_REMARKS, Forest, Roster, Seat, standing_cells
-from houserule.lab.traced.hurrying import Stretch, hurried
+from houserule.lab.traced.hurrying import hurried
 from houserule.lab.traced.kernel import days, lanes, rounds
 from houserule.lab.traced.kernel.lots import lot, onward
 from houserule.lab.traced.memories import Memories
@@ -155,9 +155,11 @@ class Walker:
         tally = self.tally(totals)
         kinds = np.bincount(endings)
         tally.loss, tally.draw = float(kinds[k.LOST :: 4].sum()), float(kinds[k.DRAW :: 4].sum())
+        earliest = np.full(len(kinds), fights)
+        np.minimum.at(earliest, endings, np.arange(fights))
         for ending in np.flatnonzero(kinds).tolist():
             firsts = tally.first_won if ending % 4 == k.WON else tally.first_lost
-            firsts.setdefault(ending // 4, first + int(np.argmax(endings == ending)))
+            firsts.setdefault(ending // 4, first + int(earliest[ending]))
         return tally
 
     def _days(self, first: int, totals: Any, endings: Any) -> tuple[Any, ...]:
@@ -181,25 +183,30 @@ class Walker:
         return forest.memories
 
     def hurry(self, first: int, totals: Any, endings: Any, threads: int, *, in_lanes: bool) -> None:
-        # The threads walk copies, as the trees go on growing.
+        # The players walk copies, as the trees go on growing.
         trees, memories = [each.copy() for each in self.forest.trees.arrays], self._memories()
+        counts = [(np.zeros_like(self.reached), self.new_totals()) for _ in range(threads)]
 
-        def play(stretch: slice) -> Stretch:
-            done = Stretch(stretch, self.new_totals(), np.zeros(MOST_REMARKS, np.int64))
-            own = (*trees, done.reached, np.zeros(len(self.cells), np.int64), np.zeros(k.WORK, np.int64))
-            keys = self._days(first + stretch.start, done.totals, endings[stretch])
-            if in_lanes:
-                with memories.one() as memory:
-                    self.call(rounds.hurry, *own, memory, *keys)
-            self.call(days.sample, *own, self.script, *keys, False)
-            return done
+        def player(reached: Any, totals: Any) -> Callable[[slice], None]:
+            cells, work = np.zeros(len(self.cells), np.int64), np.zeros(k.WORK, np.int64)
 
-        with closing(hurried(play, len(endings), threads)) as stretches:
+            def play(stretch: slice) -> None:
+                keys = self._days(first + stretch.start, totals, endings[stretch])
+                if in_lanes:
+                    with memories.one() as memory:
+                        self.call(rounds.hurry, *trees, reached, cells, work, memory, *keys)
+                work[k.DONE] = work[k.TRIED] = 0
+                self.call(days.sample, *trees, reached, cells, work, self.script, *keys, False)
+
+            return play
+
+        with closing(hurried([player(*each) for each in counts], len(endings))) as stretches:
             for stretch in stretches:
-                totals += stretch.totals
-                self.reached |= stretch.reached
-                self.play(first + stretch.days.start, totals, endings[stretch.days])
+                self.play(first + stretch.start, totals, endings[stretch])
                 self.watch()
+        for reached, own in counts:
+            self.reached |= reached
+            totals += own
 
     def tally(self, totals: Any) -> Tally:
         tally, forest = Tally(self.plan), self.forest

@@ -9,3 +9,7 @@ def part(array: Ints, start: int) -> Ints:
 
 def copy(cells: Ints, others: Ints, count: int) -> None:
     cells[:count] = others[:count]
+
+
+def expect(array: Ints, start: int) -> None:
+    """Tell a processor that this part will soon be read. Python has no use for that."""

@@ -32,6 +32,11 @@ def seat_of(slot: int) -> int:
     return SEATS + (slot - k.FIRST) // (k.WIDTH // 2)
 
 
+def seats_in(cells: Ints) -> int:
+    seats: int = (cells[k.END] - k.FIRST) // k.WIDTH
+    return seats
+
+
 def move_of(task: int) -> int:
     return task >> MOVE & MOVE_BITS
 
@@ -78,6 +83,22 @@ def recount(rests: Ints, lane: Ints, seats: int) -> None:
     for rank in range(ORDER, ORDER + seats):
         opener = rest_of(rests, lane[lane[rank] & SEAT_BITS])[k.FLAGS] >> k.OPENER
         lane[rank] = lane[rank] & ~(MOVE_BITS << MOVE) | (opener << MOVE if lane[rank] >= 0 else 0)
+
+
+def count_out(rests: Ints, lane: Ints, seats: int, fallen: int) -> None:
+    """As `recount`, where all that has changed is that one has fallen, and has no more turns."""
+    party, is_pc = 0, (rest_of(rests, lane[fallen])[k.FLAGS] & k.IS_PC) != 0
+    for each in range(lane[PARTY]):
+        seat = lane[PARTY_LIST + party] = lane[PARTY_LIST + each]
+        party += seat != fallen
+    lane[PARTY], lane[PCS], lane[FELL] = party, lane[PCS] - is_pc, lane[FELL] | is_pc
+    while lane[FOE] and rest_of(rests, lane[lane[FOE]])[k.GROUP] != k.FOE:
+        lane[FOE] = lane[FOE] + 2 if lane[FOE] + 2 < SEATS + 2 * seats else 0
+    if not is_on(lane):
+        end_turns(lane, seats)
+        return
+    for rank in range(ORDER, ORDER + seats):
+        lane[rank] &= ~(MOVE_BITS << MOVE) if lane[rank] & SEAT_BITS == fallen else -1
 
 
 def spread_out(rests: Ints, lane: Ints, seats: int, cells: Ints) -> None:

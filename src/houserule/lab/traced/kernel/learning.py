@@ -5,7 +5,16 @@ from houserule.lab.traced.kernel import Floats, Ints, lanes, packing
 from houserule.lab.traced.kernel import recalling as r
 from houserule.lab.traced.kernel.arrays import part
 from houserule.lab.traced.kernel.hashing import COUNT, number_of
-from houserule.lab.traced.kernel.lanes import HARMS, SEAT_BITS, move_of, seat_of, slot_of, spread_out, take_in
+from houserule.lab.traced.kernel.lanes import (
+    HARMS,
+    SEAT_BITS,
+    move_of,
+    seat_of,
+    seats_in,
+    slot_of,
+    spread_out,
+    take_in,
+)
 from houserule.lab.traced.kernel.lots import ONWARD, STILL, one_of, stepped
 from houserule.lab.traced.kernel.moves import descend, write
 from houserule.lab.traced.kernel.packing import REST, rest_of
@@ -13,6 +22,7 @@ from houserule.lab.traced.kernel.recalling import (
     come_out,
     home_of,
     is_case,
+    key_of,
     outcome_of,
     second_in,
     touched_by,
@@ -54,7 +64,7 @@ def is_d20(nodes: Ints, cuts: Floats, node: int) -> bool:
 
 
 def note_trail(nodes: Ints, cuts: Floats, work: Ints, memory: Ints) -> None:
-    """It goes FURTHER unless it picks as the task in hand does, or not at all, and then rolls a d20 at most."""
+    """It goes FURTHER unless it picks as the task in hand does, if at all, and then rolls a d20 at most."""
     is_drawn, has_picked = memory[r.PICKS] != STILL, bool(memory[r.FIXED])
     work[FURTHER] |= work[k.STEPS] == k.LONGEST_TRAIL
     for step in range(work[k.STEPS]):
@@ -72,29 +82,95 @@ def note_trail(nodes: Ints, cuts: Floats, work: Ints, memory: Ints) -> None:
                 note_cell(work, nodes[node + 4], nodes[node + 5])
 
 
-def case_for(memory: Ints, task: int, one: int, other: int) -> Ints:
-    """Where it is kept, or else the empty place where it would be."""
-    at = home_of(task, one, other)
+def case_for(memory: Ints, task: int, touched: Ints, one: int, other: int) -> Ints:
+    """Where the case of these two words is kept, or else the empty place where it would be.
+
+    One that is away from home changes places with the one there, so that common cases are found at once.
+    """
+    one, other = key_of(one, touched[0]), key_of(other, touched[1])
+    at = home = home_of(task, one, other)
     while memory[at] and not is_case(part(memory, at), task, one, other):
         at = at + r.CASE if at + r.CASE < r.OUTCOMES else r.CASES
-    return part(memory, at)
+    if not memory[at]:
+        return part(memory, at)
+    for cell in range(r.CASE * (at != home)):
+        memory[at + cell], memory[home + cell] = memory[home + cell], memory[at + cell]
+    return part(memory, home)
 
 
-def remember(nodes: Ints, data: Ints, memory: Ints, case: Ints, outcome: Ints, roll: int, face: int) -> None:
-    """For every face that leads the same way."""
-    number = number_of(outcome, r.OUTCOME, part(memory, r.OUTCOMES), part(memory, r.OUTCOME_INDEX))
+def remember(nodes: Ints, data: Ints, memory: Ints, case: Ints, roll: int, face: int) -> None:
+    """The SPARE outcome, for every face that leads the same way."""
+    number = number_of(
+        part(memory, r.SPARE), r.OUTCOME, part(memory, r.OUTCOMES), part(memory, r.OUTCOME_INDEX)
+    )
     children = part(data, nodes[roll + 3])
     for each in range(r.FACES):
         if not outcome_of(case, each) and (not roll or children[each] == children[face]):
             case[r.BY_FACE + (each >> 2)] |= number << 16 * (each & 3)
 
 
-def is_stirred(rests: Ints, task: int, before: int, word: int) -> bool:
-    """Whether its lane must be recounted."""
+def note_stir(rests: Ints, outcome: Ints, task: int, seat: int, before: int, word: int) -> None:
+    """Whether a change of this seat's word means that its lane must be recounted."""
     was, now = rest_of(rests, before), rest_of(rests, word)
     was_due = packing.NOT_DUE if move_of(task) == k.SETTLE else rests[packing.DUE + (before >> REST)]
-    is_changed = was[k.GROUP] != now[k.GROUP] or was[k.FLAGS] != now[k.FLAGS]
-    return bool(is_changed or rests[packing.DUE + (word >> REST)] < was_due)
+    is_sooner = rests[packing.DUE + (word >> REST)] < was_due
+    if is_sooner or was[k.GROUP] != now[k.GROUP] or was[k.FLAGS] != now[k.FLAGS]:
+        falls = was[k.GROUP] != 0 and not (now[k.GROUP] or now[k.FLAGS] >> k.OPENER)
+        outcome[r.FALLS] = seat * (falls and not (is_sooner or outcome[r.MORE]))
+        outcome[r.MORE] = 1
+
+
+def take_back(cells: Ints, work: Ints, memory: Ints, start: Ints, lane: Ints, task: int) -> bool:
+    """What a walk has written and queued, into the lane and the SPARE outcome. Returns whether it fits."""
+    rests, outcome, fits = part(memory, r.RESTS), part(memory, r.SPARE), not work[WRITTEN] & 3
+    for cell in range(r.OUTCOME):
+        outcome[cell] = 0
+    for seat in range(lanes.SEATS, seat_of(start[k.END]), 2):
+        before = lane[seat]
+        if work[WRITTEN] >> slot_of(seat) // k.WIDTH & 1:
+            fits &= take_in(rests, lane, seat, cells, start)
+        if lane[seat] != before or seat == task & SEAT_BITS:
+            note_stir(rests, outcome, task, seat, before, lane[seat])
+    for place in range(work[k.DEPTH] // 3):
+        move, by, on = work[k.STACK + 3 * place], work[k.STACK + 3 * place + 1], work[k.STACK + 3 * place + 2]
+        fits &= by >= k.FIRST and move < r.MOST_MOVES
+        seated = move << lanes.MOVE | (seat_of(on) if on >= k.FIRST else 0) << lanes.OTHER | seat_of(by)
+        outcome[r.QUEUES + place] = task >> lanes.PLACE << lanes.PLACE | seated
+        outcome[r.MORE] += 2
+    return bool(fits)
+
+
+def walk_for(
+    nodes: Ints,
+    data: Ints,
+    cuts: Floats,
+    branches: Ints,
+    cells: Ints,
+    work: Ints,
+    memory: Ints,
+    start: Ints,
+    lane: Ints,
+    task: int,
+) -> int:
+    """Make the task in hand by its tree. Returns the leaf, or 0 if the lane cannot hold what it does."""
+    actor, other = task & SEAT_BITS, task >> lanes.OTHER & SEAT_BITS
+    spread_out(part(memory, r.RESTS), lane, seats_in(start), cells)
+    recount(cells, work)
+    cells[k.TURN], work[k.DRAWN], work[k.DEPTH] = task >> lanes.PLACE, lane[lanes.DRAWN], 0
+    work[k.MOVE], work[k.ACTOR], work[k.OTHER] = move_of(task), slot_of(actor), slot_of(other) if other else 0
+    leaf = descend(nodes, data, cuts, branches, cells, work, cuts, False, True)
+    if leaf < 0 or nodes[leaf + 2] & k.REORDER:
+        return 0
+    work[TOUCHED] = work[TOUCHED + 1] = work[WRITTEN] = work[ROLL] = 0
+    work[FURTHER], lane[lanes.DRAWN], at = nodes[leaf + 4], work[k.DRAWN], nodes[leaf + 1]
+    note_trail(nodes, cuts, work, memory)
+    if at:
+        soon, late = data[at + 2], data[at + 3]
+        if soon + late > r.OUTCOME - r.QUEUES or (late and move_of(task) != k.BEGIN):
+            return 0
+        note_leaf(data, at, work)
+        write(data, at, cells, work)
+    return leaf * take_back(cells, work, memory, start, lane, task)
 
 
 def learn(
@@ -111,68 +187,37 @@ def learn(
     task: int,
 ) -> int:
     """Make the task in hand. Returns where in `memory` its outcome is, or 0 if the lane cannot hold that."""
-    rests, seats, touched = (
-        part(memory, r.RESTS),
-        start[k.END] // k.WIDTH - 2,
-        touched_by(memory, task, start),
-    )
-    actor, other, drawn = task & SEAT_BITS, task >> lanes.OTHER & SEAT_BITS, lane[lanes.DRAWN]
+    actor, drawn, touched = task & SEAT_BITS, lane[lanes.DRAWN], touched_by(memory, task, start)
     second = second_in(lane, memory[r.PICKS], memory[r.COUNTED], memory[r.LISTED]) + memory[r.FIXED]
     face = one_of(stepped(drawn, stepped(memory[r.PICKS], ONWARD)), r.FACES)
-    one, two, own_harms, other_harms = lane[actor], lane[second], lane[actor + HARMS], lane[second + HARMS]
-    case = case_for(memory, task, one & (touched[0] | -1 << REST), two & (touched[1] | -1 << REST))
-    if outcome_of(case, face):
-        at = r.OUTCOMES + r.OUTCOME * outcome_of(case, face)
-        come_out(part(memory, at), lane, actor, second, reached)
-        return at
+    one, other, own_harms, other_harms = lane[actor], lane[second], lane[actor + HARMS], lane[second + HARMS]
+    known = outcome_of(case_for(memory, task, touched, one, other), face)
+    if known:
+        come_out(part(memory, r.OUTCOMES + r.OUTCOME * known), lane, actor, second, reached)
+        return r.OUTCOMES + r.OUTCOME * known
 
-    memory[r.WALKED] += 1
-    spread_out(rests, lane, seats, cells)
-    recount(cells, work)
-    cells[k.TURN], work[k.MOVE], work[k.DRAWN], work[k.DEPTH] = task >> lanes.PLACE, move_of(task), drawn, 0
-    work[k.ACTOR], work[k.OTHER] = slot_of(actor), slot_of(other) if other else 0
-    leaf = descend(nodes, data, cuts, branches, cells, work, cuts, False, True)
-    at = nodes[max(leaf, 0) + 1]
-    is_late = at and data[at + 3] and move_of(task) != k.BEGIN
-    if leaf < 0 or nodes[leaf + 2] & k.REORDER or is_late or (at and data[at + 2] + data[at + 3] > 8):
+    memory[r.SAVED] -= r.WALK
+    leaf = walk_for(nodes, data, cuts, branches, cells, work, memory, start, lane, task)
+    if not leaf:
         return 0
-    work[TOUCHED] = work[TOUCHED + 1] = work[WRITTEN] = work[ROLL] = 0
-    work[FURTHER], lane[lanes.DRAWN], reached[nodes[leaf + 3]] = nodes[leaf + 4], work[k.DRAWN], 1
-    note_trail(nodes, cuts, work, memory)
-    if at:
-        note_leaf(data, at, work)
-        write(data, at, cells, work)
-    fits, outcome = not work[WRITTEN] & 3, part(memory, r.SPARE)
-    for cell in range(r.OUTCOME):
-        outcome[cell] = 0
-    for seat in range(lanes.SEATS, lanes.SEATS + 2 * seats, 2):
-        if work[WRITTEN] >> slot_of(seat) // k.WIDTH & 1:
-            before = lane[seat]
-            fits &= take_in(rests, lane, seat, cells, start)
-            outcome[r.MORE] |= is_stirred(rests, task, before, lane[seat])
-    outcome[r.MORE] |= move_of(task) == k.SETTLE and is_stirred(rests, task, one, lane[actor])
-    for place in range(work[k.DEPTH] // 3):
-        move, by, on = work[k.STACK + 3 * place], work[k.STACK + 3 * place + 1], work[k.STACK + 3 * place + 2]
-        fits &= by >= k.FIRST and move < r.MOST_MOVES
-        seated = move << lanes.MOVE | (seat_of(on) if on >= k.FIRST else 0) << lanes.OTHER | seat_of(by)
-        outcome[r.QUEUES + place] = task >> lanes.PLACE << lanes.PLACE | seated
-        outcome[r.MORE] += 2
-    has_room = memory[r.KNOWN] < 1 << r.CASE_BITS - 1 and memory[r.OUTCOME_INDEX + COUNT] < r.MOST_OUTCOMES
-    if fits and has_room and not work[FURTHER]:
-        outcome[0], outcome[HARMS] = lane[actor] - one, lane[actor + HARMS] - own_harms
-        if second != actor:
-            outcome[r.SECOND], outcome[r.SECOND + HARMS] = (
-                lane[second] - two,
-                lane[second + HARMS] - other_harms,
-            )
-        outcome[r.STEP], outcome[r.REMARKS] = STILL, nodes[leaf + 3]
-        while stepped(drawn, outcome[r.STEP]) != work[k.DRAWN]:
-            outcome[r.STEP] = stepped(outcome[r.STEP], ONWARD)
-        touched[0] |= work[TOUCHED]
-        touched[1] |= work[TOUCHED + 1]
-        one, two = one & (touched[0] | -1 << REST), two & (touched[1] | -1 << REST)
-        case = case_for(memory, task, one, two)
-        memory[r.KNOWN] += not case[0]
-        case[0], case[1], case[2] = task, one, two
-        remember(nodes, data, memory, case, outcome, work[ROLL], face)
-    return r.SPARE if fits else 0
+    reached[nodes[leaf + 3]] = 1
+    is_full = memory[r.KNOWN] == r.MOST_CASES or memory[r.OUTCOME_INDEX + COUNT] == r.MOST_OUTCOMES
+    if is_full or work[FURTHER]:
+        return r.SPARE
+    outcome = part(memory, r.SPARE)
+    outcome[0], outcome[HARMS] = lane[actor] - one, lane[actor + HARMS] - own_harms
+    if second != actor:
+        outcome[r.SECOND], outcome[r.SECOND + HARMS] = (
+            lane[second] - other,
+            lane[second + HARMS] - other_harms,
+        )
+    outcome[r.STEP], outcome[r.REMARKS] = STILL, nodes[leaf + 3]
+    while stepped(drawn, outcome[r.STEP]) != lane[lanes.DRAWN]:
+        outcome[r.STEP] = stepped(outcome[r.STEP], ONWARD)
+    touched[0] |= work[TOUCHED]
+    touched[1] |= work[TOUCHED + 1]
+    case = case_for(memory, task, touched, one, other)
+    memory[r.KNOWN] += not case[0]
+    case[0], case[1], case[2] = task, key_of(one, touched[0]), key_of(other, touched[1])
+    remember(nodes, data, memory, case, work[ROLL], face)
+    return r.SPARE

@@ -6,7 +6,7 @@ the lanes before the next, which lets a processor work on several at once.
 
 from houserule.lab.traced import kernel as k
 from houserule.lab.traced.kernel import Ints, lanes, packing
-from houserule.lab.traced.kernel.arrays import part
+from houserule.lab.traced.kernel.arrays import expect, part
 from houserule.lab.traced.kernel.hashing import PLACES, hashed
 from houserule.lab.traced.kernel.lanes import HARMS, SEAT_BITS, move_of, slot_of
 from houserule.lab.traced.kernel.lots import ONWARD, STILL, one_of, stepped
@@ -15,12 +15,15 @@ LANES, FACES = 96, 20
 # A case is a task and two words, and then in 16 bits for each face the number of its outcome, or 0.
 CASE, BY_FACE, CASE_BITS = 8, 3, 17
 # An outcome has what to add to the actor's seat and to the second's, a step for the lots, and the leaf's
-# remarks. MORE is twice the count of the tasks that it QUEUES, plus 1 if the lane must be recounted.
-SECOND, STEP, REMARKS, MORE, QUEUES, OUTCOME = 2, 4, 5, 6, 7, 16
-MOST_OUTCOMES, MOST_MOVES = 1 << 14, 1 << 12
+# remarks. MORE is twice the count of the tasks that it QUEUES, plus 1 if the lane must be recounted. If
+# that is only because someone FALLS, their seat is given.
+SECOND, STEP, REMARKS, MORE, FALLS, QUEUES, OUTCOME = 2, 4, 5, 6, 7, 8, 16
+MOST_CASES, MOST_OUTCOMES, MOST_MOVES = 1 << CASE_BITS - 1, 1 << 14, 1 << 12
 
-# `memory` has whether foes pick AT_RANDOM, how many CASES there are, and how many moves were WALKED.
-AT_RANDOM, KNOWN, WALKED = range(3)
+# `memory` has whether foes pick AT_RANDOM, how many cases are KNOWN, and what the lanes have SAVED over
+# playing days one by one. That is counted in moves, and a walk or a day that is given up costs so many.
+AT_RANDOM, KNOWN, SAVED = range(3)
+WALK, LOST_DAY, MOST_LOSS = 8, 256, 300_000
 # How the task in hand finds its second character: a step for the lots, the cells of a lane that count and
 # list the candidates, and a seat to add to that.
 PICKS, COUNTED, LISTED, FIXED = range(3, 7)
@@ -62,6 +65,11 @@ def second_in(lane: Ints, picks: int, counted: int, listed: int) -> int:
     return seat
 
 
+def key_of(word: int, touched: int) -> int:
+    """Without the bytes that its move has never touched."""
+    return word & (touched | -1 << packing.REST)
+
+
 def home_of(task: int, one: int, other: int) -> int:
     """Where a case is kept, unless another got there first."""
     return CASES + CASE * (hashed(hashed(hashed(0, task), one), other) >> 63 - CASE_BITS)
@@ -87,17 +95,18 @@ def come_out(outcome: Ints, lane: Ints, actor: int, second: int, reached: Ints) 
 def recall(memory: Ints, reached: Ints, task: int, touched: Ints, moving: int) -> int:
     """Returns how many of those MOVING are UNFINISHED. Their TASK is then their outcome, which may be 0."""
     actor, picks, counted, listed = task & SEAT_BITS, memory[PICKS], memory[COUNTED], memory[LISTED]
-    own, others, fixed = touched[0] | -1 << packing.REST, touched[1] | -1 << packing.REST, memory[FIXED]
+    own, others, fixed = key_of(-1, touched[0]), key_of(-1, touched[1]), memory[FIXED]
     for each in range(moving):
         lane = part(memory, memory[MOVING + each])
         second = memory[SECONDS + each] = second_in(lane, picks, counted, listed) + fixed
-        memory[FOUND + each] = home_of(task, lane[actor] & own, lane[second] & others)
+        home = memory[FOUND + each] = home_of(task, lane[actor] & own, lane[second] & others)
+        expect(memory, home)
     rolls = stepped(picks, ONWARD)
     for each in range(moving):
         lane, case = part(memory, memory[MOVING + each]), part(memory, memory[FOUND + each])
         is_known = is_case(case, task, lane[actor] & own, lane[memory[SECONDS + each]] & others)
         memory[FOUND + each] = is_known * outcome_of(case, one_of(stepped(lane[lanes.DRAWN], rolls), FACES))
-    unfinished = 0
+    unfinished, memory[SAVED] = 0, memory[SAVED] + moving
     for each in range(moving):
         at = memory[UNFINISHED + unfinished] = memory[MOVING + each]
         lane, outcome = part(memory, at), part(memory, OUTCOMES + OUTCOME * memory[FOUND + each])

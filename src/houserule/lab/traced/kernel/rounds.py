@@ -11,12 +11,14 @@ from houserule.lab.traced.kernel.lanes import (
     ORDER,
     SEATS,
     TASK,
+    count_out,
     end_turns,
     give_up,
     is_on,
     move_of,
     recount,
     seat_of,
+    seats_in,
     spread_out,
     take_in,
 )
@@ -53,7 +55,7 @@ def open_fight(
     lane: Ints,
 ) -> bool:
     """Walk what comes before the first turn of a day that has begun. Returns whether the lane holds that."""
-    seats = start[k.END] // k.WIDTH - 2
+    seats = seats_in(start)
     while work[k.MOVE]:
         if walk(nodes, data, cuts, branches, reached, cells, work, cuts, False):
             return False
@@ -152,7 +154,9 @@ def gather(memory: Ints, task: int, waiting: int) -> int:
 
 def finish(rests: Ints, lane: Ints, outcome: Ints, seats: int, rank: int) -> int:
     """Returns its next task."""
-    if outcome[r.MORE] & 1:
+    if outcome[r.FALLS]:
+        count_out(rests, lane, seats, outcome[r.FALLS])
+    elif outcome[r.MORE] & 1:
         recount(rests, lane, seats)
     depth, queued = lane[lanes.DEPTH], outcome[r.MORE] >> 1
     if depth + queued > lanes.DEEPEST:
@@ -177,7 +181,7 @@ def take_turns(
     rank: int,
 ) -> None:
     """In every lane, the turn of this rank in its order."""
-    rests, seats = part(memory, r.RESTS), start[k.END] // k.WIDTH - 2
+    rests, seats = part(memory, r.RESTS), seats_in(start)
     waiting = begin_turns(memory, seats, rank)
     while waiting:
         task = memory[memory[r.WAITING + waiting - 1] + TASK]
@@ -214,11 +218,13 @@ def hurry(
     totals: Floats,
     endings: Ints,
 ) -> None:
-    """As `sample`, for days of one fight. A day that no lane can hold is left without an ending."""
+    """As `sample`, for days of one fight. It leaves any that no lane can hold, and all if lanes lose time."""
     make_ready(memory)
-    rests, seats, model = part(memory, r.RESTS), start[k.END] // k.WIDTH - 2, part(memory, r.MODEL)
+    # Lanes that lose time while the trees are young get another try.
+    memory[r.SAVED] += 2 * fights
+    rests, seats, model = part(memory, r.RESTS), seats_in(start), part(memory, r.MODEL)
     begun, playing, has_model = 0, 1, False
-    while playing or begun < fights:
+    while playing:
         playing = 0
         for at in range(r.FIRST_LANE, r.FIRST_LANE + r.LANES * LANE, LANE):
             lane = part(memory, at)
@@ -227,14 +233,15 @@ def hurry(
                 playing += 1
                 continue
             if lane[lanes.DAY]:
+                memory[r.SAVED] += r.LOST_DAY
                 spread_out(rests, lane, seats, cells)
                 outcome = k.DRAW if is_on(lane) else k.LOST if lane[lanes.FOE] else k.WON
                 endings[lane[lanes.DAY] - 1] = end_fight(cells, work, start, openings, totals, outcome)
             give_up(lane, seats)
-            if begun == fights:
+            if begun == fights or memory[r.SAVED] < -r.MOST_LOSS:
                 continue
             stream = stream_of(seed, first + begun)
-            begun += 1
+            begun, playing, memory[r.SAVED] = begun + 1, playing + 1, memory[r.SAVED] - r.LOST_DAY
             if has_model:
                 copy(lane, model, lanes.STACK)
                 lane[lanes.DRAWN] = stream
@@ -249,6 +256,6 @@ def hurry(
                 # Where no lot is drawn before the first turn, every day opens alike.
                 has_model = lane[lanes.DRAWN] == stream
                 copy(model, lane, lanes.STACK)
-            lane[lanes.DAY], playing = begun, playing + 1
+            lane[lanes.DAY] = begun
         for rank in range(seats):
             take_turns(nodes, data, cuts, branches, reached, cells, work, memory, start, rank)

@@ -29,7 +29,7 @@ from houserule.refusal import Refusal
 from houserule.systems.cypher.combat.turns import place_of
 
 _MOST_FORESTS = 4
-_FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 3_000
+_FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 10_000
 # Where the kernel has never been compiled, so little work is done without it. It is counted in turns.
 _LITTLE_WORK = 10_000
 # Each thread grows forests of its own.

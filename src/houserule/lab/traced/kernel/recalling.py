@@ -101,16 +101,14 @@ def recall(memory: Ints, reached: Ints, task: int, touched: Ints, moving: int) -
         second = memory[SECONDS + each] = second_in(lane, picks, counted, listed) + fixed
         home = memory[FOUND + each] = home_of(task, lane[actor] & own, lane[second] & others)
         expect(memory, home)
-    rolls = stepped(picks, ONWARD)
-    for each in range(moving):
-        lane, case = part(memory, memory[MOVING + each]), part(memory, memory[FOUND + each])
-        is_known = is_case(case, task, lane[actor] & own, lane[memory[SECONDS + each]] & others)
-        memory[FOUND + each] = is_known * outcome_of(case, one_of(stepped(lane[lanes.DRAWN], rolls), FACES))
-    unfinished, memory[SAVED] = 0, memory[SAVED] + moving
+    rolls, unfinished, memory[SAVED] = stepped(picks, ONWARD), 0, memory[SAVED] + moving
     for each in range(moving):
         at = memory[UNFINISHED + unfinished] = memory[MOVING + each]
-        lane, outcome = part(memory, at), part(memory, OUTCOMES + OUTCOME * memory[FOUND + each])
-        come_out(outcome, lane, actor, memory[SECONDS + each], reached)
-        lane[lanes.TASK] = memory[FOUND + each]
+        lane, case, second = part(memory, at), part(memory, memory[FOUND + each]), memory[SECONDS + each]
+        is_known = is_case(case, task, lane[actor] & own, lane[second] & others)
+        number = is_known * outcome_of(case, one_of(stepped(lane[lanes.DRAWN], rolls), FACES))
+        outcome = part(memory, OUTCOMES + OUTCOME * number)
+        come_out(outcome, lane, actor, second, reached)
+        lane[lanes.TASK] = number
         unfinished += (outcome[MORE] | lane[lanes.DEPTH]) != 0
     return unfinished

@@ -46,6 +46,11 @@ class Dice(ABC):
         """A total for each of several independent rolls, whose consequences follow from their scores."""
         return [self.roll(formula) for _ in scores]
 
+    def roll_for_amount(self, formula: Formula, score: Callable[[int], Score]) -> tuple[int, int]:
+        """One such roll, and its score's amount. The caller must not work that out again from the total."""
+        (total,) = self.roll_each(formula, [score])
+        return total, score(total).amount
+
 
 class Seeded(Dice):
     def __init__(self, generator: random.Random) -> None:

@@ -122,14 +122,49 @@ class TracedDice(Dice):
             )
             path.before_roll()
             buds = {each: path.trees.bud(Arrival(path.node, chances=1)) for each in dict.fromkeys(classes)}
-            self._fill(path.node, formula, [buds[each] for each in classes], cell)
+            self._fill(path.node, formula, [buds[each] for each in classes], cell, totals if cell else ())
             path.node = buds[classes[face]]
         return Draw(formula.text, (), total)
 
-    def _fill(self, node: int, formula: Formula, children: list[int], cell: int = 0) -> None:
-        trees, totals = self._path.trees, cuts_of(formula)[0]
-        start = trees.data.extend(children + totals if cell else children)
-        trees.fill(node, k.ROLL, trees.cuts_at(formula), len(totals), start, cell)
+    def _fill(
+        self, node: int, formula: Formula, children: list[int], cell: int = 0, values: Sequence[int] = ()
+    ) -> None:
+        """A `cell` is given the face's value."""
+        trees = self._path.trees
+        trees.fill(
+            node, k.ROLL, trees.cuts_at(formula), len(children), trees.data.extend([*children, *values]), cell
+        )
+
+    def roll_for_amount(self, formula: Formula, score: Callable[[int], Score]) -> tuple[int, Any]:
+        """Faces that differ only in how much they amount to, if anything, share a branch too."""
+        if self.tells_faces_apart or self._free == k.WIDTH:
+            return super().roll_for_amount(formula, score)
+        path, totals = self._path, cuts_of(formula)[0]
+        cell, self._free, face = self._free, self._free + 1, face_for(formula, path.lots())
+        terms = ((cell, 1),)
+        if path.is_new_chance():
+            amounts: dict[int, int] = {}
+
+            def alike(total: int) -> Hashable:
+                scored = score(total)
+                amounts[total] = plain(scored.amount)
+                return scored.flags, scored.marks, amounts[total] > 0
+
+            classes, values = _classes(totals, alike), [amounts.get(total, 0) for total in totals]
+            spans = {
+                each: [value for value, own in zip(values, classes, strict=True) if own == each]
+                for each in classes
+            }
+            path.before_roll()
+            buds = [
+                path.trees.bud(Arrival(path.node, terms, min(span), max(span), 1)) for span in spans.values()
+            ]
+            self._fill(path.node, formula, [buds[each] for each in classes], cell, values)
+            path.node, path.cells[cell] = buds[classes[face]], values[face]
+            path.learn(terms, min(spans[classes[face]]), max(spans[classes[face]]))
+        self.draws.append(Draw(formula.text, (), totals[face]))
+        low, high = path.span(terms)
+        return totals[face], low if low == high else Sum(path, terms)
 
     def roll_each(self, formula: Formula, scores: Sequence[Callable[[int], Score]]) -> list[int]:
         """Rolls that add up to the same meet in one node, or ten shots would have millions of leaves."""

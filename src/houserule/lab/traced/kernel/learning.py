@@ -16,7 +16,7 @@ from houserule.lab.traced.kernel.lanes import (
     take_in,
 )
 from houserule.lab.traced.kernel.lots import ONWARD, STILL, one_of, stepped
-from houserule.lab.traced.kernel.moves import descend, write
+from houserule.lab.traced.kernel.moves import descend, lead_alike, write
 from houserule.lab.traced.kernel.packing import REST, rest_of
 from houserule.lab.traced.kernel.recalling import (
     come_out,
@@ -57,7 +57,7 @@ def note_leaf(data: Ints, at: int, work: Ints) -> None:
 
 
 def is_d20(nodes: Ints, cuts: Floats, node: int) -> bool:
-    is_fair = nodes[node + 2] == r.FACES and not nodes[node + 4]
+    is_fair = nodes[node + 2] == r.FACES
     for face in range(r.FACES * is_fair):
         is_fair &= cuts[nodes[node + 1] + face] == face / r.FACES
     return bool(is_fair)
@@ -103,9 +103,8 @@ def remember(nodes: Ints, data: Ints, memory: Ints, case: Ints, roll: int, face:
     number = number_of(
         part(memory, r.SPARE), r.OUTCOME, part(memory, r.OUTCOMES), part(memory, r.OUTCOME_INDEX)
     )
-    children = part(data, nodes[roll + 3])
     for each in range(r.FACES):
-        if not outcome_of(case, each) and (not roll or children[each] == children[face]):
+        if not outcome_of(case, each) and (not roll or lead_alike(nodes, data, roll, each, face)):
             case[r.BY_FACE + (each >> 2)] |= number << 16 * (each & 3)
 
 

@@ -79,6 +79,15 @@ def step_on(work: Ints, node: int, keeps_trail: bool) -> None:
         work[k.STEPS] += work[k.STEPS] < k.LONGEST_TRAIL
 
 
+def lead_alike(nodes: Ints, data: Ints, roll: int, face: int, other: int) -> bool:
+    """Whether two faces have the same child and, if the roll has a cell, the same value for it."""
+    children = nodes[roll + 3]
+    values = children + nodes[roll + 2] * (nodes[roll + 4] != 0)
+    return bool(
+        data[children + face] == data[children + other] and data[values + face] == data[values + other]
+    )
+
+
 def descend(
     nodes: Ints,
     data: Ints,
@@ -134,15 +143,14 @@ def descend(
                 face -= 1
             while share >= cuts[start + face + 1]:
                 face += 1
-            node, cell = data[children + face], nodes[node + 4]
-            if cell:
-                cells[cell] = data[children + totals + face]
+            if nodes[node + 4]:
+                cells[nodes[node + 4]] = data[children + totals + face]
             if scripted:
                 script[k.MOST_LOTS + drawn] = cuts[start + face]
-                while not cell and face + 1 < totals and data[children + face + 1] == node:
+                while face + 1 < totals and lead_alike(nodes, data, node, face, face + 1):
                     face += 1
                 script[2 * k.MOST_LOTS + drawn] = cuts[start + face + 1]
-            drawn = drawn + 1 if scripted else onward(drawn)
+            node, drawn = data[children + face], drawn + 1 if scripted else onward(drawn)
         else:
             of_foes, register, passed = nodes[node + 1], nodes[node + 3], 0
             left = work[k.PARTY + of_foes] - (register - k.PICKED)

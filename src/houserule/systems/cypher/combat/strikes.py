@@ -330,7 +330,7 @@ class _Volley:
     def fire(self) -> Result:
         strike, action, foe, shots = self.strike, self.action, self.foe, self.shots
         action.declare(self.first, foe)
-        verdicts = self._roll()
+        verdicts, amount = self._roll()
         dealt = [
             self._damage(verdict, place == 0, shots[place], strike.roll_damage(verdict))
             for place, verdict in enumerate(verdicts)
@@ -349,7 +349,7 @@ class _Volley:
             strike.pc.fire("intruded")
         hitting = [place for place, verdict in enumerate(verdicts) if verdict.success]
         lead = hitting[0] if hitting else 0
-        amount = sum(map(total, dealt))
+        amount = sum(map(total, dealt)) if amount is None else amount
         strike.land(Blow(foe, self.later if lead else self.first, verdicts[lead], amount), verdicts[0])
         hits = sum(map(shots.__getitem__, hitting))
         result.update(success=hits > 0, damage=amount, damage_parts=dealt[0], shots=shots, hits=hits)
@@ -358,7 +358,8 @@ class _Volley:
             result["intrusion"] |= bool(intruded)
         return result
 
-    def _roll(self) -> list[Verdict]:
+    def _roll(self) -> tuple[list[Verdict], int | None]:
+        """With the damage, where one die decides it. The lab then plays a 17 and an 18 as one case."""
         action, play = self.action, self.strike.play
         rolls = [self.first] + [self.later] * (len(self.shots) - 1)
         verdicts = list(map(action.unrolled, rolls))
@@ -369,10 +370,14 @@ class _Volley:
             if verdicts[place] is None:
                 needed.append(place)
                 each.append(scorers.setdefault((place == 0, shots), partial(self._score, place == 0, shots)))
-        for number, natural in enumerate(play.dice.roll_each(action.die, each)):
+        if len(each) == len(rolls) == 1 and not self.strike.dice:
+            *naturals, amount = play.dice.roll_for_amount(action.die, each[0])
+        else:
+            naturals, amount = play.dice.roll_each(action.die, each), None
+        for number, natural in enumerate(naturals):
             verdict = verdicts[needed[number]] = rolls[needed[number]].judge(natural)
             play.note_chance(action.pc, verdict.success, on_die=True, ago=len(needed) - number)
-        return list(filter(None, verdicts))
+        return list(filter(None, verdicts)), amount
 
     def _consequences(self, verdicts: list[Verdict]) -> list[moments.Step]:
         """In an order that ignores which roll came first, as the odds do."""

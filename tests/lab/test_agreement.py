@@ -20,6 +20,7 @@ from houserule.engine.syntax import write
 from houserule.lab.fighting.played import Played
 from houserule.lab.plan import Plan
 from houserule.lab.tactics import actions_of
+from houserule.lab.traced.kernel.recalling import SAVED
 from houserule.lab.traced.walking import Walker
 from houserule.refusal import Refusal
 from houserule.systems.cypher.characters.pcs import PcSheet
@@ -146,6 +147,16 @@ def test_thousands_of_days_in_compiled_lanes_on_two_threads(lines, keys):
     walker.is_compiled = True
     walker.sample(0, 300)
     assert_lanes_agree(walker, 5000, threads=2)
+
+
+@pytest.mark.parametrize("lines", [[], [f"power Thug {each}" for each in POWERS[:2]]])
+def test_lanes_play_an_ordinary_fight_from_memory(lines):
+    study = prepare(table_for(BRAWL, *lines), "simulate")
+    walker = Walker(Plan(study.state, study.setup), lambda: None)
+    walker.sample(0, 10_000)
+    assert_lanes_agree(walker, 10_000)
+    with walker.forest.memories.one() as memory:
+        assert memory[SAVED] > 10 * 10_000
 
 
 @pytest.mark.parametrize("bursts", ["true", "false"])

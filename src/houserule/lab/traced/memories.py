@@ -17,13 +17,11 @@ class Memories:
     def __init__(self, start: Any, *, at_random: bool) -> None:
         self.start, self._at_random = start, at_random
         self._free: SimpleQueue[Any] = SimpleQueue()
-        self.made = []
 
     def _new(self) -> Any:
         room = np.zeros(recalling.MEMORY + _LINE, np.int64)
         memory = room[-room.ctypes.data // room.itemsize % _LINE :]
         memory[recalling.AT_RANDOM] = self._at_random
-        self.made.append(memory)
         return memory
 
     @contextmanager

@@ -29,7 +29,7 @@ from houserule.refusal import Refusal
 from houserule.systems.cypher.combat.turns import place_of
 
 _MOST_FORESTS = 4
-_FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 10_000
+_FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 20_000
 # Where the kernel has never been compiled, so little work is done without it. It is counted in turns.
 _LITTLE_WORK = 10_000
 # Each thread grows forests of its own.
@@ -146,7 +146,8 @@ class Walker:
         self.note_work(fights * 10 * len(self.plan.start.characters))
         self.forest.fights += fights
         totals, endings = self.new_totals(), np.zeros(fights, np.int64)
-        in_lanes = self.fits_lanes and fights >= _FIGHTS_FOR_LANES
+        # The longer a study has run, the likelier it is that lanes will repay their learning.
+        in_lanes = self.fits_lanes and first + fights > _FIGHTS_FOR_LANES and fights >= _FIGHTS_A_THREAD
         threads = max(1, min(threads, fights // _FIGHTS_A_THREAD))
         if self.is_compiled and (threads > 1 or in_lanes):
             self.hurry(first, totals, endings, threads, in_lanes=in_lanes)

@@ -68,6 +68,8 @@ def note_trail(nodes: Ints, cuts: Floats, work: Ints, memory: Ints) -> None:
     is_drawn, has_picked = memory[r.PICKS] != STILL, bool(memory[r.FIXED])
     work[FURTHER] |= work[k.STEPS] == k.LONGEST_TRAIL
     for step in range(work[k.STEPS]):
+        if work[FURTHER]:
+            return
         node = work[k.TRAIL + step]
         if nodes[node] == k.PICK:
             is_usual = nodes[node + 1] == (memory[r.LISTED] == lanes.FOE) and nodes[node + 2] == is_drawn

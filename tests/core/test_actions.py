@@ -273,3 +273,10 @@ def test_a_player_runs_their_own_follower_and_learns_of_a_power_only_when_it_act
         seen = table_view(table.look(mara)), table.play("odds defend Mara Thug", mara)
         assert "Venom" not in str(seen)
         assert "Venom" in str(table.play("defend Mara Thug dice=2", mara).lines)
+
+
+def test_effort_after_the_die_is_offered_in_an_action_while_another_rule_adds_a_key_to_attacks():
+    with seated(action("{ task = 'might', difficulty = 4 }")) as table:
+        table.play("rules +effort-after-roll +trade-damage")
+        assert not table.play("feat Mara dice=10").result["success"]
+        assert table.play("amend Mara effort=1").result["success"]

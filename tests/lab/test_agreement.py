@@ -124,6 +124,14 @@ def test_each_kind_of_power(power):
     )
 
 
+def test_a_condition_whose_level_is_the_damage_that_brought_it(tmp_path):
+    body = """
+        condition = [{ name = "sore", of = "npc", effect = [{ on = "foe_damage", add = "-(level // 3)" }] }]
+        effect = [{ on = "harmed", of = "npc", gain = "sore", level = "amount", lasts = "round" }]
+    """
+    assert_agrees(table_for(BRAWL, f"rules {rule_file(tmp_path, 'sore', body, 2)}"), fights=20)
+
+
 def test_the_compiled_kernel_on_trees_that_many_fights_have_grown():
     table = table_for(
         BRAWL, "rules +attrition", "npc Dog level=3 side=ally", *(f"power Boss {each}" for each in POWERS[:4])

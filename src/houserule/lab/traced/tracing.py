@@ -14,7 +14,7 @@ from houserule.lab.fighting.referee import TABLE, ForAll, Move, Referee, Standin
 from houserule.lab.traced import kernel as k
 from houserule.lab.traced.forest import HOOK_FLAGS, Forest, Seat
 from houserule.lab.traced.leaves import Leaf
-from houserule.lab.traced.numbers import Ahead, Sum
+from houserule.lab.traced.numbers import Ahead, Sum, plain
 from houserule.lab.traced.paths import Path, TracedDice, address
 from houserule.lab.traced.shapes import LAST_PLACE, LATEST, TACTIC, Shape, Someone, UnreadTactic, put
 from houserule.lab.traced.turning import Begin, Elapse, Owe, Part, Settle
@@ -63,7 +63,8 @@ class Tracer(Referee):
         self.forest.runs += 1
         self._trace(actor, other)
         # These all refer to each other. Left to the collector, they would take a third of the time.
-        for each in (*self._plays, self.path, self):
+        del self.path.before_roll
+        for each in (*self._plays, self):
             vars(each).clear()
 
     def _trace(self, actor: int, other: int) -> None:
@@ -197,7 +198,9 @@ class Tracer(Referee):
         if record is self.records.get(id):
             return self.shapes[id].sources
         if id not in self._sources or self._sources[id][0] is not record:
-            self.note_sources(id, record, self.forest.sources_of(record))
+            # The book keeps what it gathers for these, so they must hold no traced number.
+            sources = (source._replace(rank=plain(source.rank)) for source in self.forest.sources_of(record))
+            self.note_sources(id, record, tuple(sources))
         return self._sources[id][1]
 
     def note_sources(self, id: str, record: Any, sources: tuple[Source, ...]) -> None:

@@ -40,6 +40,8 @@ _D20 = parse("d20")
 class RollKeys(Rolling, frozen=True, kw_only=True):
     """What a player adds to any roll."""
 
+    # A roll that is a step of an ability has no verb of its own.
+    verb = ""
     access: ClassVar[Access] = "owner"
     is_roll = True
     always_logged = True

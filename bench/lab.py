@@ -88,13 +88,13 @@ def within(name, seconds, plain, times):
 def against_loops():
     for name in ("plain", "powers"):
         run = partial(lab, script(name), "--initiative", "pcs", "--fights")
-        (result, million), (win, looped) = best_of(2, partial(run, MILLION), partial(loop, name, LOOPED))
+        (result, million), (win, looped) = best_of(5, partial(run, MILLION), partial(loop, name, LOOPED))
         yield faster(
             f"The {name} fight, 1,000,000 times, against its loop", million, looped * MILLION / LOOPED, 25
         )
         apart = result["win"] - win
         yield report("  its win, less the loop's", f"{apart:+.4f}", "within 0.006", abs(apart) < 0.006)
-    (_, few), (_, looped) = best_of(3, partial(run, 20_000), partial(loop, "powers", 20_000))
+    (_, few), (_, looped) = best_of(5, partial(run, 20_000), partial(loop, "powers", 20_000))
     yield faster("The powers fight, 20,000 times, against its loop", few, looped, 1)
 
 

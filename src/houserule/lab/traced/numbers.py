@@ -133,6 +133,13 @@ class Number:
     __truediv__, __rtruediv__ = _both_ways(operator.truediv)
     __floordiv__, __rfloordiv__ = _both_ways(operator.floordiv)
     __mod__, __rmod__ = _both_ways(operator.mod)
+    __pow__, __rpow__ = _both_ways(operator.pow)
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> Any:
+        return other // self, other % self
 
     def __lt__(self, other: Any) -> Any:
         return self.compared(other, operator.lt)
@@ -151,6 +158,9 @@ class Number:
 
     def __bool__(self) -> bool:
         return not self == 0  # noqa: SIM201
+
+    def __pos__(self) -> Any:
+        return self
 
     def __neg__(self) -> Any:
         return self * -1

@@ -6,7 +6,7 @@ import numpy as np
 
 from houserule.lab.tally import Tally
 from houserule.lab.traced import kernel as k
-from houserule.lab.traced.kernel import positions
+from houserule.lab.traced.kernel import hashing, positions
 from houserule.lab.traced.walking import Walker
 
 _EDGES_A_POSITION = 24
@@ -43,8 +43,9 @@ def solve(walker: Walker, most_positions: int) -> Tally:
 
 
 def _index(entries: int) -> Any:
-    index = np.zeros((1 << (2 * entries).bit_length()) + 2, np.int64)
-    index[0] = len(index) - 3
+    places = 1 << (2 * entries).bit_length()
+    index = np.zeros(hashing.PLACES + places, np.int64)
+    index[hashing.MASK] = places - 1
     return index
 
 
@@ -69,7 +70,7 @@ class _Solver:
 
     @property
     def positions(self) -> int:
-        return int(self.stores[3][1])
+        return int(self.stores[3][hashing.COUNT])
 
     def solve(self) -> Tally:
         walker = self.walker

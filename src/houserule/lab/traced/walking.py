@@ -30,6 +30,8 @@ from houserule.systems.cypher.combat.turns import place_of
 
 _MOST_FORESTS = 4
 _FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 20_000
+# Each has a memory of 12 MB for its lanes, and must learn for itself.
+_MOST_THREADS = 8
 # Where the kernel has never been compiled, so little work is done without it. It is counted in turns.
 _LITTLE_WORK = 10_000
 # Each thread grows forests of its own.
@@ -148,7 +150,7 @@ class Walker:
         totals, endings = self.new_totals(), np.zeros(fights, np.int64)
         # The longer a study has run, the likelier it is that lanes will repay their learning.
         in_lanes = self.fits_lanes and first + fights > _FIGHTS_FOR_LANES and fights >= _FIGHTS_A_THREAD
-        threads = max(1, min(threads, fights // _FIGHTS_A_THREAD))
+        threads = max(1, min(threads, _MOST_THREADS, fights // _FIGHTS_A_THREAD))
         if self.is_compiled and (threads > 1 or in_lanes):
             self.hurry(first, totals, endings, threads, in_lanes=in_lanes)
         else:

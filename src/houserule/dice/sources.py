@@ -46,10 +46,9 @@ class Dice(ABC):
         """A total for each of several independent rolls, whose consequences follow from their scores."""
         return [self.roll(formula) for _ in scores]
 
-    def roll_for_amount(self, formula: Formula, score: Callable[[int], Score]) -> tuple[int, int]:
-        """One such roll, and its score's amount. The caller must not work that out again from the total."""
-        (total,) = self.roll_each(formula, [score])
-        return total, score(total).amount
+    def roll_for_amount(self, formula: Formula, score: Callable[[int], Score]) -> tuple[int, int | None]:
+        """One such roll. If its score's amount comes with it, that must not be worked out from the total."""
+        return self.roll_each(formula, [score])[0], None
 
 
 class Seeded(Dice):

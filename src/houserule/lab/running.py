@@ -15,9 +15,7 @@ Progress = Callable[[float, str], None]
 # Which of the runs more fights could still tell something about.
 Doubt = Callable[[list[Run]], list[Run]]
 
-FIRST_WAVE, _FIRST_BATCH = 100, 25
-# Stopping loses the batch under way, so none is long.
-_LONGEST_BATCH = 100_000
+FIRST_WAVE = 100
 _POLL_SECONDS = 0.1
 
 
@@ -29,9 +27,9 @@ def unwatched(share: float, glimpse: str) -> None:
     pass
 
 
-def _play(label: str, plan: Plan, first: int, fights: int, watch: Callable[[], None] = lambda: None) -> Batch:
+def _play(label: str, plan: Plan, first: int, most: int, watch: Callable[[], None] = lambda: None) -> Batch:
     try:
-        return play(plan, first, fights, watch)
+        return play(plan, first, most, watch)
     except Refusal as refusal:
         if not label:
             raise
@@ -41,7 +39,10 @@ def _play(label: str, plan: Plan, first: int, fights: int, watch: Callable[[], N
 
 
 def _play_elsewhere(trial: Trial, setup: Setup, first: int, fights: int) -> Batch:
-    return _play(trial.label, Plan(trial.state, replace(setup, cores=1)), first, fights)
+    run = Run(trial, replace(setup, cores=1))
+    while not run.exact and (done := run.fights) < fights:
+        run.add(_play(run.label, run.plan, first + done, fights - done))
+    return Batch(run.tally, run.exact, run.because)
 
 
 class Runner:
@@ -70,6 +71,9 @@ class Runner:
         most = most or self.setup.fights or FIGHTS
         # A trial that came back to another worker would have its trees grown twice.
         goal, (start, end) = min(max(FIRST_WAVE, least if self._executor else 0), most), self.span
+        if len(runs) == 1 and in_doubt is list and not self._executor:
+            # Waves are for taking turns, and for choosing.
+            goal = most
 
         def take(run: Run, batch: Batch) -> None:
             run.add(batch)
@@ -110,8 +114,7 @@ class Runner:
         if self._executor is None:
             for run in runs:
                 while not run.exact and (done := run.fights) < goal:
-                    fights = min(goal - done, max(_FIRST_BATCH, done), _LONGEST_BATCH)
-                    take(run, _play(run.label, run.plan, done, fights, self._watch))
+                    take(run, _play(run.label, run.plan, done, goal - done, self._watch))
             return
         waiting = {
             self._executor.submit(

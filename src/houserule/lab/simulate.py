@@ -19,7 +19,6 @@ from houserule.systems.cypher.characters.pcs import PcSheet
 FIGHTS = 20_000
 # A fight is small if solving it takes little longer than sampling it would.
 _SMALL_POSITIONS = 30_000
-_SHORTEST_PART = 100
 _Z = 1.959964
 
 # The least chance to win for each verdict.
@@ -39,8 +38,8 @@ class Batch(NamedTuple):
     because: str = ""
 
 
-def play(plan: Plan, first: int, fights: int, watch: Callable[[], None]) -> Batch:
-    """The fights from number `first` on, which go the same way in any batch and on any machine."""
+def play(plan: Plan, first: int, most: int, watch: Callable[[], None]) -> Batch:
+    """Some of the fights from number `first` on. They go the same way in any batch and on any machine."""
     setup, because = plan.setup, ""
     if not plan.pcs:
         raise Refusal("Under these rules no PC is alive to fight.")
@@ -63,14 +62,7 @@ def play(plan: Plan, first: int, fights: int, watch: Callable[[], None]) -> Batc
                 )
             because = str(cause) if plan.is_duel else ""
             walker = Walker(plan, watch)
-    tally, end = Tally(plan), first + fights
-    while True:
-        # Trees that have outgrown their limit are freed between two parts, so young ones get short parts.
-        part = min(end - first, max(_SHORTEST_PART, walker.forest.fights))
-        tally.add(walker.sample(first, part, setup.cores))
-        if (first := first + part) == end:
-            return Batch(tally, because=because)
-        walker = Walker(plan, watch)
+    return Batch(walker.sample(first, min(most, walker.batch_after(first)), setup.cores), because=because)
 
 
 def _looks_small(plan: Plan) -> bool:

@@ -57,8 +57,10 @@ class Forest:
     def __init__(self, terms: Terms, table: AnyState) -> None:
         self.terms, self.table = terms, table
         self.trees = Trees()
-        # Runs of the engine, and fights that have been sampled.
-        self.runs = self.fights = 0
+        # Runs of the engine.
+        self.runs = 0
+        # Sampled fights a second, were it not for those runs. It is 0 while they are still frequent.
+        self.pace = 0.0
         self.memories: Memories | None = None
         self.rosters: Numbering[Roster] = Numbering()
         self.statuses: Numbering[Standing] = Numbering()

@@ -78,6 +78,9 @@ class Trees:
     def arrays(self) -> tuple[Any, ...]:
         return self.nodes.room, self.data.room, self.cuts.room, self.branches
 
+    def copied(self) -> tuple[Any, ...]:
+        return tuple(each.copy() for each in self.arrays)
+
     def bud(self, arrival: Arrival) -> int:
         """A node that is yet to be grown."""
         nodes = self.nodes

@@ -5,6 +5,7 @@ from contextlib import closing
 from itertools import count
 from operator import is_not
 from threading import local
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,10 @@ from houserule.refusal import Refusal
 from houserule.systems.cypher.combat.turns import place_of
 
 _MOST_FORESTS = 4
+# No batch is long: stopping loses the one under way, and outgrown trees are freed only between two.
+_FIRST_BATCH, _DOUBLES_UP_TO, _BATCH_SECONDS = 25, 100_000, 1
+# Trees are young until a trial has had so many fights, and until they seldom need the engine.
+_YOUNG, _SELDOM = 400, 0.1
 _FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 20_000
 # Each has a memory of 12 MB for its lanes, and must learn for itself.
 _MOST_THREADS = 8
@@ -67,7 +72,7 @@ class Walker:
         self.start = self._start()
         self.openings = np.array([*map(self.forest.move_number, plan.bouts), 0], np.int64)
         self.is_compiled = compiling.is_at_hand()
-        self._work = 0
+        self._work, self._growing = 0, 0.0
 
     def _start(self) -> Any:
         plan, forest, state = self.plan, self.forest, self.plan.start
@@ -125,7 +130,9 @@ class Walker:
                 held, grown = arrays, self._bound(arrays)
             if (outcome := function(*grown, *own)) != k.GROW:
                 return int(outcome)
+            began = perf_counter()
             self._grow(is_scripted)
+            self._growing += perf_counter() - began
             self.watch()
 
     def _grow(self, is_scripted: bool) -> None:
@@ -144,9 +151,14 @@ class Walker:
     def new_totals(self) -> Any:
         return np.zeros(k.BY_SLOT + len(self.plan.start.characters) * k.SLOT_TOTALS)
 
+    def batch_after(self, done: int) -> int:
+        """They double while the trees are young. In a long one, other threads play while this one grows."""
+        at_pace = int(self.forest.pace * _BATCH_SECONDS) if done >= _YOUNG else 0
+        return max(_FIRST_BATCH, min(done, _DOUBLES_UP_TO), at_pace)
+
     def sample(self, first: int, fights: int, threads: int = 1) -> Tally:
         self.note_work(fights * 10 * len(self.plan.start.characters))
-        self.forest.fights += fights
+        began, runs, self._growing = perf_counter(), self.forest.runs, 0.0
         totals, endings = self.new_totals(), np.zeros(fights, np.int64)
         # The longer a study has run, the likelier it is that lanes will repay their learning.
         in_lanes = self.fits_lanes and first + fights > _FIGHTS_FOR_LANES and fights >= _FIGHTS_A_THREAD
@@ -155,6 +167,8 @@ class Walker:
             self.hurry(first, totals, endings, threads, in_lanes=in_lanes)
         else:
             self.play(first, totals, endings)
+        is_grown = self.forest.runs - runs < _SELDOM * fights
+        self.forest.pace = is_grown * fights / (perf_counter() - began - self._growing)
         tally = self.tally(totals)
         kinds = np.bincount(endings)
         tally.loss, tally.draw = float(kinds[k.LOST :: 4].sum()), float(kinds[k.DRAW :: 4].sum())
@@ -187,25 +201,30 @@ class Walker:
 
     def hurry(self, first: int, totals: Any, endings: Any, threads: int, *, in_lanes: bool) -> None:
         # The players walk copies, as the trees go on growing.
-        trees, memories = [each.copy() for each in self.forest.trees.arrays], self._memories()
+        trees, memories = self.forest.trees.copied(), self._memories()
         counts = [(np.zeros_like(self.reached), self.new_totals()) for _ in range(threads)]
 
         def player(reached: Any, totals: Any) -> Callable[[slice], None]:
             cells, work = np.zeros(len(self.cells), np.int64), np.zeros(k.WORK, np.int64)
 
             def play(stretch: slice) -> None:
-                keys = self._days(first + stretch.start, totals, endings[stretch])
+                own, keys = (
+                    (*trees, reached, cells, work),
+                    self._days(first + stretch.start, totals, endings[stretch]),
+                )
                 if in_lanes:
                     with memories.one() as memory:
-                        self.call(rounds.hurry, *trees, reached, cells, work, memory, *keys)
+                        self.call(rounds.hurry, *own, memory, *keys)
                 work[k.DONE] = work[k.TRIED] = 0
-                self.call(days.sample, *trees, reached, cells, work, self.script, *keys, False)
+                self.call(days.sample, *own, self.script, *keys, False)
 
             return play
 
         with closing(hurried([player(*each) for each in counts], len(endings))) as stretches:
             for stretch in stretches:
+                runs = self.forest.runs
                 self.play(first + stretch.start, totals, endings[stretch])
+                trees = trees if self.forest.runs == runs else self.forest.trees.copied()
                 self.watch()
         for reached, own in counts:
             self.reached |= reached

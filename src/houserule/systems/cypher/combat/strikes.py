@@ -359,7 +359,7 @@ class _Volley:
         return result
 
     def _roll(self) -> tuple[list[Verdict], int | None]:
-        """With the damage, where one die decides it. The lab then plays a 17 and an 18 as one case."""
+        """With the damage, if the dice give it: the lab's do, to play a 17 and an 18 as one case."""
         action, play = self.action, self.strike.play
         rolls = [self.first] + [self.later] * (len(self.shots) - 1)
         verdicts = list(map(action.unrolled, rolls))

@@ -59,7 +59,7 @@ class Forest:
         self.trees = Trees()
         # Runs of the engine.
         self.runs = 0
-        # Sampled fights a second, were it not for those runs. It is 0 while they are still frequent.
+        # How many fights a second are expected from now on. It is 0 while those runs are still frequent.
         self.pace = 0.0
         self.memories: Memories | None = None
         self.rosters: Numbering[Roster] = Numbering()

@@ -34,6 +34,8 @@ _MOST_FORESTS = 4
 _FIRST_BATCH, _DOUBLES_UP_TO, _BATCH_SECONDS = 25, 100_000, 1
 # Trees are young until a trial has had so many fights, and until they seldom need the engine.
 _YOUNG, _SELDOM = 400, 0.1
+# They grow ever less, so this share of the time that growing took is not expected again.
+_PASSING = 0.9
 _FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 20_000
 # Each has a memory of 12 MB for its lanes, and must learn for itself.
 _MOST_THREADS = 8
@@ -168,7 +170,7 @@ class Walker:
         else:
             self.play(first, totals, endings)
         is_grown = self.forest.runs - runs < _SELDOM * fights
-        self.forest.pace = is_grown * fights / (perf_counter() - began - self._growing)
+        self.forest.pace = is_grown * fights / (perf_counter() - began - _PASSING * self._growing)
         tally = self.tally(totals)
         kinds = np.bincount(endings)
         tally.loss, tally.draw = float(kinds[k.LOST :: 4].sum()), float(kinds[k.DRAW :: 4].sum())
@@ -208,10 +210,8 @@ class Walker:
             cells, work = np.zeros(len(self.cells), np.int64), np.zeros(k.WORK, np.int64)
 
             def play(stretch: slice) -> None:
-                own, keys = (
-                    (*trees, reached, cells, work),
-                    self._days(first + stretch.start, totals, endings[stretch]),
-                )
+                own = (*trees, reached, cells, work)
+                keys = self._days(first + stretch.start, totals, endings[stretch])
                 if in_lanes:
                     with memories.one() as memory:
                         self.call(rounds.hurry, *own, memory, *keys)

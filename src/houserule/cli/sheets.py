@@ -7,14 +7,13 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from houserule.cli.screen import columns, plain
-from houserule.content.records import STATS
+from houserule.content.records import DEVICES, STATS
 from houserule.systems.cypher.characters.records import sentence
 from houserule.words import show_duration, tidy
 
 Row = tuple[str, Text]
 
 _BAR = 20
-_DEVICES = ("cypher", "artifact")
 # Told in the heading, told through another key, or a menu for the web table.
 _UNLISTED = ("id", "kind", "name", "track_steps", "perks_on_offer", "sheet_labels")
 _PLAYED = {"acts": "acts", "partly": "acts partly", "story": "story"}
@@ -214,7 +213,7 @@ def _items(left: dict[str, Any], durations: Collection[str]) -> Iterator[Row]:
         }
         keys |= {key: show_duration(keys[key]) for key in durations if keys.get(key)}
         notes = [kind, "not identified" if keys.get("identified") is False else "", _told(keys)]
-        notes += [_PLAYED[uses[name]["played"]]] if name in uses and item["kind"] in _DEVICES else []
+        notes += [_PLAYED[uses[name]["played"]]] if name in uses and item["kind"] in DEVICES else []
         count = f" ×{item['quantity']}" if item["quantity"] != 1 else ""
         lines.append(_explained(name + count, ", ".join(filter(None, notes))))
     return _listed("Items", lines)

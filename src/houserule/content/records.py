@@ -9,6 +9,7 @@ Stat = str
 ItemClass = Literal["light", "medium", "heavy"]
 Rank = Literal["inability", "practiced", "trained", "specialized", "expert"]
 ItemKind = Literal["weapon", "armor", "cypher", "artifact", "chem", "drink", "explosive", "gear"]
+DEVICES = ("cypher", "artifact")
 Form = Literal["subtle", "manifest"]
 TraitValue = bool | int | float | str
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
-from houserule.content.records import ITEM_KINDS, Item
+from houserule.content.records import DEVICES, ITEM_KINDS, Item
 from houserule.engine.backstage import InEncounter
 from houserule.engine.command import Command, ItemName, Key, Result, Rolling, Someone, stated
 from houserule.engine.play import Play
@@ -37,7 +37,6 @@ _DESCRIBING = (
     "tags",
     "text",
 )
-_DEVICES = ("cypher", "artifact")
 Quantity = Annotated[int | None, Key("how many; all of them by default", low=1)]
 
 
@@ -88,7 +87,7 @@ class NamedItem(ItemKeys, frozen=True, kw_only=True):
         namesakes = [item for item in others if item and item is not latest]
         if not (latest and namesakes):
             return latest
-        fitting = (item for item in (latest, *namesakes) if (item.kind in _DEVICES) == bool(self.level))
+        fitting = (item for item in (latest, *namesakes) if (item.kind in DEVICES) == bool(self.level))
         found = next(fitting, latest)
         kinds = [item.kind for item in (latest, *namesakes) if item is not found]
         if not self.describes():

@@ -13,7 +13,7 @@ from houserule.rulebook.schema import AbilitySpec
 from houserule.systems.common.waiting import option_for
 from houserule.systems.cypher.building import training
 from houserule.systems.cypher.building.ledger import owe
-from houserule.systems.cypher.characters.pcs import PcSheet, ability_source
+from houserule.systems.cypher.characters.pcs import PcSheet, ability_feature, ability_source
 from houserule.systems.cypher.characters.records import Known
 from houserule.systems.cypher.characters.skills import check_skill, train, with_namesakes
 from houserule.words import choose, counted, find, listing, nearest, read_name, unknown, word
@@ -72,7 +72,7 @@ def spec_of(play: Play, name: str) -> AbilitySpec | None:
 
 
 def spec_of_known(play: Play, known: Known) -> AbilitySpec | None:
-    feature = play.book.feature(*ability_source(play.book, known)[:2])
+    feature = ability_feature(play.book, known)
     return feature.spec if feature else None
 
 

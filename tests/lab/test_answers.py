@@ -103,6 +103,35 @@ def test_balance_says_when_nothing_fits_and_refuses_an_unknown_tag():
         table.play("balance tag=nonesuch")
 
 
+def test_balance_counts_those_who_are_in_the_encounter_already():
+    table = table_for(BRAWL, "creature Goon level=2", "npc Ogre level=4 in=Bridge")
+    with pytest.raises(Refusal, match="Only creatures of the content"):
+        table.play("balance into=Bridge")
+    found = table.play("balance Goon into=Bridge fights=800 seed=1").result
+    assert "beside those in Bridge already (Ogre)" in found["headline"]
+    for command in found["encounters"][0]["commands"]:
+        table.play(command)
+    win = table.play("simulate encounter=Bridge fights=800 seed=2").result["win"]
+    assert win == pytest.approx(found["encounters"][0]["win"], abs=0.07)
+
+
+def test_of_encounters_that_are_all_too_easy_the_largest_is_nearest():
+    table = table_for(BRAWL, "creature Gnat level=1 health=1 damage=0")
+    assert "nearest is 24 × Gnat" in table.play("balance Gnat fights=100 seed=1").result["headline"]
+
+
+def test_a_sweep_does_not_give_the_figures_of_one_case_as_those_of_its_foes():
+    findings = prepare(table_for(BRAWL), "sweep level 1-2 fights=20").run()
+    assert findings.about["Foes"] == "Thug and Boss, at each level tried"
+
+
+def test_the_limit_on_foes_is_for_each_fight_of_a_day():
+    table = table_for(DUEL, "npc Rat level=1 count=50", "npc Bat level=1 count=51")
+    assert len(table.play("simulate day=Rat,1h,Bat fights=2").result["won"]) == 2
+    with pytest.raises(Refusal, match="100 foes at most"):
+        table.play("simulate day=Rat+Bat")
+
+
 def test_a_creature_opens_with_its_web_and_then_bites_and_its_weakness_makes_nothing_harder(tmp_path):
     (beast := tmp_path / "beast.md").write_text("Giant Spider: level 3\n", encoding="utf-8")
     table = table_for(DUEL, "remove Ogre", write("import", [str(beast)]), 'npc Spider from="Giant Spider"')

@@ -2,6 +2,9 @@ import pytest
 from lab.scenes import BRAWL, DUEL, rule_file, table_for
 
 from houserule import Refusal
+from houserule.engine.syntax import write
+from houserule.lab.tactics import ready_actions
+from houserule.systems.cypher.characters.pcs import PcSheet
 
 KNACKS = """
 [[ability]]
@@ -95,3 +98,26 @@ def test_effort_after_the_die_is_spent_only_where_it_turns_a_failure():
 def test_a_tactic_that_could_not_act_is_refused(line, cause):
     with pytest.raises(Refusal, match=cause):
         table_for(DUEL).play(line)
+
+
+def test_a_grenade_is_thrown_where_a_rule_lets_it_be_and_refused_where_none_does():
+    table = table_for(BRAWL, *(f"give Ivo {name} kind=explosive dc=5 damage=12" for name in ("frag", "pot")))
+    with pytest.raises(Refusal, match="does nothing in a fight"):
+        table.play("priority Ivo frag")
+    table.play("rules +explosives")
+    before = table.play("simulate fights=400 seed=1").result
+    for line in ("priority Ivo frag", "priority Ivo pot", "priority Ivo pot when=always on=foe place=1"):
+        table.play(line)
+    after = table.play("simulate fights=400 seed=1").result
+    assert after["damage"]["Ivo"]["dealt"] > 2 * before["damage"]["Ivo"]["dealt"]
+    assert ("Ivo's frag" in before["left_out"], "Ivo's frag" in after["left_out"]) == (True, False)
+    assert table.play("priority Ivo frag off=true").result["priorities"] == "always:throw:foe;item=pot"
+
+
+def test_every_action_that_the_form_offers_is_accepted_with_no_keys():
+    table = table_for(BRAWL, "rules +shwa +explosives", "give Ivo frag kind=explosive dc=5 damage=12")
+    offered = ready_actions(table.look().find("Ivo", PcSheet))
+    assert {"first-aid", "frag"} <= set(offered)
+    assert {"throw", "bargain"}.isdisjoint(offered)
+    for name in offered:
+        assert table.play(write("priority", ["Ivo", name])).result["priorities"]

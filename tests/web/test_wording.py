@@ -124,3 +124,26 @@ def test_chips_have_titles(served):
     served.play("rules +fatigue", "set Mara might=1")
     for visitor in (Visitor(served), Visitor(served, "Mara")):
         assert "Might fatigue" in words(visitor.read())
+
+
+@pytest.mark.parametrize(
+    ("study", "keys"),
+    [
+        ("compare", {}),
+        ("compare", {"switches": "-trauma"}),
+        ("simulate", {"day": "fight,10m"}),
+        ("sweep", {"over": "zzz"}),
+        ("sweep", {"over": "fatigue.steps"}),
+        ("sweep", {"over": "foes", "count": "2"}),
+        ("sweep", {"over": "bestiary", "values": "99"}),
+        ("balance", {"into": "Cave"}),
+        ("balance", {"levels": "99"}),
+    ],
+)
+def test_no_study_speaks_of_commands(served, study, keys):
+    gm = Visitor(served)
+    said = [
+        gm.post(f"lab/run/{study}", keys)["error"],
+        words(gm.read(f"lab?study={study}").select_one("#study")),
+    ]
+    assert [at.string[at.start() - 30 : at.end() + 30] for text in said for at in SYNTAX.finditer(text)] == []

@@ -9,7 +9,7 @@ from houserule import limits
 from houserule.content.catalog import Catalog
 from houserule.dice.sources import Dice, Draw
 from houserule.engine import events, titles
-from houserule.engine.backstage import encounter_of, perform_backstage
+from houserule.engine.backstage import perform_where_meant
 from houserule.engine.command import Command, Result, fields
 from houserule.engine.explain import Line
 from houserule.engine.library import Ruleset
@@ -49,8 +49,7 @@ def apply(
     """
     play = Play(state, rules, dice, content, player, narrating=not brief)
     play.supposing = supposing
-    encounter = encounter_of(command)
-    result = perform_backstage(play, command, encounter) if encounter else play.perform(command)
+    result = perform_where_meant(play, command)
     if (
         play.applied
         and (play.draws or command.is_roll or "damage" in result)

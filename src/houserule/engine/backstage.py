@@ -61,7 +61,12 @@ def backstage(play: Play, encounter: Encounter[Any]) -> Play:
     return Play(state, play.rules, play.dice, play.content)
 
 
-def perform_backstage(play: Play, command: Command, name: str) -> Result:
+def perform_where_meant(play: Play, command: Command) -> Result:
+    name = encounter_of(command)
+    return _perform_backstage(play, command, name) if name else play.perform(command)
+
+
+def _perform_backstage(play: Play, command: Command, name: str) -> Result:
     """Only the encounter changes, and only the GM hears of it."""
     id = encounter_id(play.table, name)
     is_new = id is None and fields(type(command))["in"].about.form == "name"

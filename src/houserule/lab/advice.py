@@ -90,11 +90,7 @@ def _lines(pc: PcSheet, *, cyphers: bool) -> Iterator[Priority]:
     for verb in verbs_for(pc.play):
         if verb in book.actions and choices.is_for_fights(book, verb):
             asks = book.actions[verb][0].spec.ask
-            on = (
-                "foe"
-                if any(ask.type == "character" and ask.side == "enemy" for ask in asks.values())
-                else "self"
-            )
+            on = "foe" if choices.is_aimed_at_foes(book, verb) else "self"
             needed = [(key, ask.choices) for key, ask in asks.items() if ask.required and ask.choices]
             for keys in [{key: choice} for key, choices_ in needed[:1] for choice in choices_] or [{}]:
                 for when in ("first-round", "not-in-effect", "hindered", "hurt"):

@@ -1,12 +1,17 @@
 """Encounters that the party wins about as often as the GM asks."""
 
 from collections.abc import Sequence
+from math import copysign
 from typing import NamedTuple, Self
+
+from msgspec.structs import replace
 
 from houserule import limits
 from houserule.content.records import Creature
 from houserule.engine import syntax
-from houserule.engine.state import AnyState
+from houserule.engine.backstage import backstage, encounter_id
+from houserule.engine.play import Play
+from houserule.engine.state import AnyState, Encounter, retimed
 from houserule.lab import encounters, wording
 from houserule.lab.findings import Chart, Findings, Proposal
 from houserule.lab.plan import Setup, look_at
@@ -14,9 +19,10 @@ from houserule.lab.running import FIRST_WAVE, Runner
 from houserule.lab.simulate import Run, Trial
 from houserule.lab.studies import Study
 from houserule.lab.sweeps import check_day, chosen_foes, levels_in, summoned
-from houserule.refusal import Refusal
+from houserule.refusal import Refusal, needless
 from houserule.systems.cypher.characters.powers import powers_of
 from houserule.systems.cypher.characters.records import Npc
+from houserule.systems.cypher.characters.roster import free_names
 from houserule.systems.cypher.combat.fights import standing_foes
 from houserule.words import listing, unknown, word
 
@@ -44,6 +50,9 @@ class Balance(Study, frozen=True, kw_only=True):
     wanted: float
     # The prepared encounter that a proposal would join, if not the table.
     place: str = ""
+    # Those who are there already, and the name that one more of each kind would get.
+    residents: list[Npc] = []
+    lone_names: dict[str, str] = {}
 
     @classmethod
     def of(
@@ -79,6 +88,21 @@ class Balance(Study, frozen=True, kw_only=True):
         start = encounters.facing(state, [foes[0][0]])
         return cls(state=start, setup=setup, kinds=list(kinds.values()), wanted=wanted)
 
+    def joining(self, table: Play, place: str, *, is_staged: bool) -> Self:
+        """A prepared encounter, or else the table. The allies of one that `is_staged` are here already."""
+        if place and not any(kind.is_creature for kind in self.kinds):
+            raise needless("into", "Only creatures of the content can join an encounter, and these are not")
+        residents: list[Npc] = []
+        if place:
+            encounter = table.table.encounters.get(
+                encounter_id(table.table, place) or "", Encounter(name=place)
+            )
+            npcs = (retimed(npc, table.table.clock) for npc in encounter.characters.values())
+            residents = [npc for npc in npcs if npc.side == "foe" or not is_staged]
+            table = backstage(table, encounter)
+        lone_names = {kind.name: free_names(table, kind.name, 1, numbering=True)[0] for kind in self.kinds}
+        return replace(self, place=place, residents=residents, lone_names=lone_names)
+
     def opposition(self) -> str:
         return f"chosen from {wording.some([kind.name for kind in self.kinds])}"
 
@@ -96,9 +120,14 @@ class Balance(Study, frozen=True, kw_only=True):
         self._fill(runner, tried, mixes if sum(map(self._fits, tried.values())) < _SHOWN else [])
         runner.figures(list(tried.values()))
         runner.span = 0.8, 1
-        nearest = sorted(tried, key=lambda each: self._miss(tried[each]))[: 2 * _SHOWN]
+
+        def distance(lineup: Lineup) -> tuple[float, float]:
+            """Of those that are always won, the largest is nearest; of those never won, the smallest."""
+            return round(self._miss(tried[lineup]), 3), copysign(sum(lineup), self.wanted - tried[lineup].win)
+
+        nearest = sorted(tried, key=distance)[: 2 * _SHOWN]
         runner.sharpen([tried[each] for each in nearest], self._glimpse, most=self.setup.fights or _FINE)
-        nearest.sort(key=lambda each: self._miss(tried[each]))
+        nearest.sort(key=distance)
         fitting = [each for each in nearest if self._fits(tried[each])]
         return self._tell({each: tried[each] for each in (fitting or nearest)[:_SHOWN]}, len(tried))
 
@@ -151,7 +180,7 @@ class Balance(Study, frozen=True, kw_only=True):
 
     def _trial(self, lineup: Lineup) -> Trial:
         members = self._members(lineup)
-        foes = [kind.foe for kind, count in members for _ in range(count)]
+        foes = [*self.residents, *(kind.foe for kind, count in members for _ in range(count))]
         return Trial(
             listing(f"{count} × {kind.name}" for kind, count in members), encounters.facing(self.state, foes)
         )
@@ -165,13 +194,15 @@ class Balance(Study, frozen=True, kw_only=True):
             if fits
             else f"Nothing comes near {wanted}. The nearest is"
         )
+        there = wording.some([*dict.fromkeys(encounters.group_name(npc.name) for npc in self.residents)])
+        beside = f", beside those in {self.place} already ({there})" if self.residents else ""
         rows, proposals = [], []
         for lineup, (name, run) in zip(chosen, runs, strict=True):
             members = self._members(lineup)
             commands = [
                 syntax.write(
                     "npc",
-                    [kind.name],
+                    [self.lone_names[kind.name] if count == 1 else kind.name],
                     {"from": kind.name, "count": count} | ({"in": self.place} if self.place else {}),
                 )
                 for kind, count in members
@@ -184,12 +215,12 @@ class Balance(Study, frozen=True, kw_only=True):
         wins = {"Win": [run["win"] for _, run in runs]}
         return Findings(
             title=f"Encounters won about {wanted} of the time",
-            headline=f"{lead} {label}: the PCs win {wording.win(best)}{wording.caveat([best])}.",
+            headline=f"{lead} {label}{beside}: the PCs win {wording.win(best)}{wording.caveat([best])}.",
             result={"encounters": rows, "fits": fits, "tried": tried},
             grids=[wording.overview(f"The nearest of {tried} encounters", "Foes", runs)],
             charts=[Chart("bars", "The chance to win", [name for name, _ in runs], wins)],
             notes=[
-                "Each is met alone, in place of the foes at the table.",
+                f"Each is met{beside + ',' if beside else ' alone,'} in place of the foes at the table.",
                 *wording.notes(self.setup, [run for _, run in runs]),
             ],
             runs=runs,

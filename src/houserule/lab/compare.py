@@ -35,9 +35,10 @@ def _changed(state: AnyState, switch: Switch, seed: int) -> AnyState:
     after = switched(state, switch, seed)
     if after.rules == state.rules:
         raise Refusal(
-            f"The rules are already as {switch.changes} would make them; name a change, as +ID or -ID."
+            "The rules are like that already, so there is nothing to compare."
             if switch.changes
-            else "compare needs a change of rules, as +ID or -ID; `houserule rules list` gives the ids."
+            else "A comparison needs a change of rules.",
+            typed="name one as +ID or -ID, with an id from `houserule rules list`",
         )
     return after
 

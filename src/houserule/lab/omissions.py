@@ -75,11 +75,8 @@ def _fights(book: Book, item: Item) -> bool:
 
 def _of_pc(pc: PcSheet, tactic: Tactic) -> Iterator[Omission]:
     book = pc.play.book
-    used = {
-        *map(
-            word, (tactic.weapon, tactic.ability, *tactic.abilities, *(each.do for each in tactic.priorities))
-        )
-    }
+    things = (each.thing for each in tactic.priorities)
+    used = {*map(word, (tactic.weapon, tactic.ability, *tactic.abilities, *things))}
     of_attacks = {*choices.attack_abilities(pc), *choices.aids(pc)}
     unused, story = [], [name for name in pc.base.perks if word(name) not in book.perks]
     for known in pc.base.abilities:

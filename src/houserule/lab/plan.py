@@ -80,7 +80,7 @@ class Plan:
         self.allies = [one.id for one in play.everyone() if one.role != "pc" and one.side == "ally"]
         for count, limit, side in (
             (len(party), limits.LAB_PCS, "PCs"),
-            (len(self.foes), limits.LAB_FOES, "foes"),
+            (max(len(bout.foes) for bout in self.bouts), limits.LAB_FOES, "foes"),
             (len(self.allies), limits.LAB_ALLIES, "allies"),
         ):
             if count > limit:
@@ -127,7 +127,9 @@ def _bouts(play: Play, setup: Setup, rests_in_cycle: int) -> list[Bout]:
             bouts.append(Bout(foes, tuple(pauses), setup.initiative, not bouts, rests_in_cycle))
             pauses = []
     if pauses:
-        raise Refusal(f"A day ends with a fight, not with {quoted(day[-1])}, as in day=fight,10m,fight.")
+        raise Refusal(
+            f"A day ends with a fight, not with {quoted(day[-1])}, as fight,10m,fight does.", key="day"
+        )
     return bouts
 
 

@@ -59,7 +59,7 @@ class Sweep(Study, frozen=True, kw_only=True):
     ) -> Self:
         """The rule is switched on, if it is off."""
         if not values:
-            raise Refusal(f"Give the values to try, as in `sweep {key} 0-3` or `sweep {key} 0.25,0.5`.")
+            raise Refusal("Give the values to try, such as 0-3 or 0.25,0.5.", code="missing", key="values")
         rule = syntax.quote(f"+{key.partition('.')[0]}")
         trials = [
             Trial(value, switched(state, Switch(changes=f"{rule} {syntax.Token(key, value)}"), setup.seed))
@@ -96,7 +96,9 @@ class Sweep(Study, frozen=True, kw_only=True):
         allowed = levels_in(levels)
         chosen = [creature for creature in creatures if creature.level in allowed]
         if not chosen:
-            raise Refusal(f"The content has no creature{' of those levels' * bool(levels)}; `import` some.")
+            raise Refusal(
+                f"The content has no creature{' of those levels' * bool(levels)}.", typed="`import` some"
+            )
         _check_length(len(chosen))
         trials = [
             Trial(creature.name, encounters.facing(state, [summoned(state, content, creature.name)] * count))
@@ -132,7 +134,13 @@ class Sweep(Study, frozen=True, kw_only=True):
         )
 
     def opposition(self) -> str:
-        return self.remarks[0] if self.over in (FOES, BESTIARY) else ""
+        if self.over == BESTIARY:
+            return "each creature in turn"
+        if self.over not in (FOES, LEVEL):
+            return ""
+        last = (foe.name for foe in standing_foes(look_at(self.trials[-1].state)))
+        kinds = wording.some([*dict.fromkeys(map(encounters.group_name, last))])
+        return f"{kinds}, {'in each number' if self.over == FOES else 'at each level'} tried"
 
     def find(self, runner: Runner) -> Findings:
         runs = [(run.label, run.result()) for run in runner.figures(self._run(runner))]
@@ -280,7 +288,7 @@ def subject(over: str) -> str:
     return (
         over
         if "." in over
-        else choose("thing to sweep named", over, (FOES, LEVEL, BESTIARY, "RULE.PARAMETER"))
+        else choose("thing to sweep named", over, (FOES, LEVEL, BESTIARY, "a rule's parameter"))
     )
 
 

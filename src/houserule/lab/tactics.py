@@ -1,33 +1,53 @@
 """The verbs that say how a PC fights when the lab plays them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from houserule import limits
+from houserule.content.records import Item
 from houserule.engine import syntax
 from houserule.engine.command import Command, Key, PcName, Result, fields, stated
 from houserule.engine.play import Play
 from houserule.engine.sheet import item_source
-from houserule.lab.fighting.choices import attack_abilities, feature_of, line_for, offering_rules
+from houserule.lab.fighting.choices import (
+    attack_abilities,
+    feature_of,
+    is_aimed_at_foes,
+    is_for_fights,
+    line_for,
+    offering_rules,
+)
 from houserule.lab.fighting.priorities import ON, WHEN, command_for, kind_for, verbs_for
 from houserule.lab.fighting.sensible import tactic_of
 from houserule.refusal import Refusal
 from houserule.rulebook.book import Feature
 from houserule.rulebook.parameters import read_value
+from houserule.systems.common.panels import panels_of
 from houserule.systems.cypher.characters.pcs import PcSheet
 from houserule.systems.cypher.characters.records import Priority, Tactic
 from houserule.systems.cypher.characters.weapons import UNARMED
 from houserule.systems.cypher.combat.attacks import Attack
 from houserule.systems.cypher.combat.defense import Defend
-from houserule.systems.cypher.using.recovery import Recover
+from houserule.systems.cypher.using.recovery import FirstAid, Recover
 from houserule.words import choose, find, key_word, listing, quoted, unknown, word
 
-__all__ = ["COMMANDS", "actions_of", "in_words", "priority_in_words", "tactic_keys", "tactic_of"]
+__all__ = [
+    "COMMANDS",
+    "actions_of",
+    "in_words",
+    "priority_in_words",
+    "ready_actions",
+    "tactic_keys",
+    "tactic_of",
+]
 
 _FIGURES = ("effort", "damage_effort", "defense_effort", "reserve")
 _NONE = "none"
+# The points that first aid tries for, unless a priority says.
+_USUAL_AID = "3"
 When = Literal[
     "always", "first-round", "hurt", "impaired", "down", "not-in-effect", "hindered", "several-foes"
 ]
@@ -89,11 +109,44 @@ def actions_of(pc: PcSheet) -> list[str]:
     """What a priority can have the PC do."""
     features = ((known.name, feature_of(pc, known)) for known in pc.base.abilities)
     abilities = [name for name, feature in features if feature and (feature.do or feature.spec.attack)]
-    uses = pc.view()["item_uses"]
+    uses, handled = pc.view()["item_uses"], _handled(pc)
     items = [
-        item.name for item in pc.base.items.values() if item.kind == "weapon" or uses[item.name]["usable"]
+        item.name
+        for item in pc.base.items.values()
+        if item.kind == "weapon"
+        or item.name in handled
+        or (uses[item.name]["usable"] and not _is_inert(pc, item))
     ]
     return [*abilities, *items, *verbs_for(pc.play)]
+
+
+def ready_actions(pc: PcSheet) -> list[str]:
+    """Those that are of use in a fight and need no keys of their own, for which a form has no fields."""
+    book, ready = pc.play.book, []
+    for name in actions_of(pc):
+        with suppress(Refusal):
+            if name in book.actions:
+                read_priority(pc, name, "", "", {})
+            ready += [name] * (name not in book.actions or is_for_fights(book, name))
+    return ready
+
+
+def _is_inert(pc: PcSheet, item: Item) -> bool:
+    """Using it would waste every turn."""
+    feature = _item_feature(pc, item.name)
+    return item.kind in ("armor", "explosive") and not (feature and feature.do)
+
+
+def _handled(pc: PcSheet) -> dict[str, str]:
+    """By item, the action against foes that a rule puts on its panel, where using it does nothing."""
+    verbs, items = verbs_for(pc.play), pc.base.items
+    return {
+        items[panel.item].name: button.verb
+        for panel in panels_of(pc, True)
+        for button in panel.buttons
+        if panel.item and _is_inert(pc, items[panel.item])
+        if button.verb in verbs and is_aimed_at_foes(pc.play.book, button.verb)
+    }
 
 
 def read_priority(pc: PcSheet, do: str, when: str, on: str, keys: dict[str, str]) -> Priority:
@@ -101,13 +154,20 @@ def read_priority(pc: PcSheet, do: str, when: str, on: str, keys: dict[str, str]
     if not (name := find(do, actions_of(pc))):
         if known := pc.ability(do):
             raise Refusal(f"{known.name} is no action of its own that the lab can play.", key="do")
+        if held := find(do, (item.name for item in pc.base.items.values())):
+            raise Refusal(f"Under the rules that are on, using {held} does nothing in a fight.", key="do")
         raise unknown(f"action of {pc.name}'s named", do, actions_of(pc)).about("do")
+    if verb := _handled(pc).get(name):
+        name, keys = verb, {"item": name} | keys
+    if name == FirstAid.verb:
+        keys = {"amount": _USUAL_AID} | keys
     kind, known = kind_for(pc, name), pc.ability(name)
     assert kind
     usual = line_for(
         name, feature_of(pc, known) if known else _item_feature(pc, name), heals=_heals(pc, name)
     )
-    usual = Priority(do=name, on="foe") if kind is Attack else usual or Priority(do=name)
+    is_aimed = kind is Attack or is_aimed_at_foes(pc.play.book, name)
+    usual = Priority(do=name, on="foe") if is_aimed else usual or Priority(do=name)
     when = choose("when", when, WHEN) if when else usual.when
     priority = Priority(do=name, when=when, on=choose("on", on, ON) if on else usual.on, keys=keys)
     if kind is Attack and priority.on != "foe":
@@ -127,7 +187,7 @@ def _item_feature(pc: PcSheet, name: str) -> Feature | None:
 
 
 def _heals(pc: PcSheet, name: str) -> bool:
-    return name in (Recover.verb, "first-aid") or any(
+    return name in (Recover.verb, FirstAid.verb) or any(
         i.heal for i in pc.base.items.values() if i.name == name
     )
 
@@ -283,18 +343,26 @@ class SetPriority(Command, frozen=True, kw_only=True):
                     f"{pc}'s tactic has no such priority; it may be gone already.", code="stale", key="do"
                 )
         else:
-            new = read_priority(pc, self.do, self.when or "", self.on or "", self.extra)
-            alike = [each for each in tactic.priorities if replace(each, keys=new.keys) == new]
+            is_move = self.when and self.on and not self.extra
+            moved = next(filter(self._means, tactic.priorities), None) if is_move else None
+            new = moved or read_priority(pc, self.do, self.when or "", self.on or "", self.extra)
+            alike = [
+                each
+                for each in tactic.priorities
+                if replace(each, keys=new.keys) == new and each.thing == new.thing
+            ]
             lines = [each for each in tactic.priorities if each not in alike]
             # Given again, it only moves.
-            new = alike[0] if alike and not new.keys else new
+            new = alike[0] if alike and not self.extra else new
             lines.insert(len(lines) if self.place is None else self.place - 1, new)
         _keep(pc, replace(tactic, priorities=tuple(lines)))
         return _tell(pc)
 
     def _means(self, line: Priority) -> bool:
         return (
-            word(line.do) == word(self.do) and self.when in (None, line.when) and self.on in (None, line.on)
+            word(self.do) in (word(line.do), word(line.thing))
+            and self.when in (None, line.when)
+            and self.on in (None, line.on)
         )
 
 

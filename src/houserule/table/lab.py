@@ -16,7 +16,7 @@ from houserule.engine import syntax
 from houserule.engine.backstage import encounter_id
 from houserule.engine.command import Key, PcName, fields
 from houserule.engine.play import Play
-from houserule.refusal import Refusal
+from houserule.refusal import Refusal, needless
 from houserule.systems.common.switching import Switch
 from houserule.systems.cypher.characters.pcs import PcSheet
 from houserule.systems.cypher.preparing.encounters import staged
@@ -182,7 +182,7 @@ class SweepOver(LabCommand, frozen=True, kw_only=True):
     example = "sweep foes 1-3 chance=90"
     positional = ("over", "values")
 
-    over: Annotated[str, Key("foes, level, bestiary or RULE.PARAMETER")]
+    over: Annotated[str, Key("foes, level, bestiary, or a rule and its parameter with a dot between")]
     values: Annotated[tuple[str, ...], Key("a list, or a range such as 1-6 or 0-1/0.25")] = ()
     foe: Annotated[str, Key("only this foe, or a creature in the content", names="npc")] = ""
     count: Annotated[int | None, Key("how many foes there are", low=1, high=limits.LAB_FOES)] = None
@@ -196,9 +196,7 @@ class SweepOver(LabCommand, frozen=True, kw_only=True):
 
         over, wanted, state = sweeps.subject(self.over), self.chance / 100, look.table
         if (over == sweeps.BESTIARY and self.foe) or (over == sweeps.FOES and self.count):
-            raise Refusal(
-                f"`sweep {over}` varies that itself; leave out {'count' if over == 'foes' else 'foe'}=."
-            )
+            raise needless("count" if over == sweeps.FOES else "foe", "This sweep varies that itself")
         if over == sweeps.BESTIARY:
             return sweeps.Sweep.of_bestiary(state, setup, look.content, self.count or 1, self.values, wanted)
         foes = sweeps.chosen_foes(state, look.content, self.foe, self.count)
@@ -251,7 +249,7 @@ class BalanceFor(LabCommand, frozen=True, kw_only=True):
         from houserule.lab.balance import Balance
 
         study = Balance.of(look.table, setup, self.foes, self.tag, self.levels, self.chance / 100)
-        return replace(study, place=self.into)
+        return study.joining(table.look(), self.into, is_staged=word(self.into) == word(self.encounter))
 
 
 COMMANDS = (Simulate, Compare, SweepOver, Advise, BalanceFor)

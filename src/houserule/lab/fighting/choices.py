@@ -192,6 +192,12 @@ def is_for_fights(book: Book, verb: str) -> bool:
     )
 
 
+def is_aimed_at_foes(book: Book, verb: str) -> bool:
+    """Whether it is an action that a rule declares, and asks for an enemy."""
+    asks = (ask for feature in book.actions.get(verb, ()) for ask in feature.spec.ask.values())
+    return any(ask.type == "character" and ask.side == "enemy" for ask in asks)
+
+
 def is_played(npc: NpcSheet, name: str) -> bool:
     """Whether any of this power acts in the lab."""
     book = npc.play.book

@@ -60,6 +60,11 @@ def follow(referee: Referee, pc: PcSheet, tactic: Tactic, priority: Priority) ->
                 referee.notes[Note("refused", refusal.cause, pc.name, priority.do)] = None
             continue
         if _was_worth_it(priority, referee.sheet(whom), tried.play):
+            # A blast has no source at the table, but the lab counts it for whoever set it off.
+            tried.play.harms = [
+                (victim, source or pc.id * (victim != pc.id), amount)
+                for victim, source, amount in tried.play.harms
+            ]
             referee.keep(tried)
             referee.notes[Note("done", priority.do, pc.name)] = None
             return True

@@ -26,7 +26,6 @@ _LABELS = {
     "dice": "Real dice",
     "damage_effort": "Effort for damage",
     "boost": "Effort for its options",
-    "changes": "Other changes",
     "over": "What to vary",
     "formula": "Dice",
     "roll": "Roll anyway",

@@ -62,7 +62,11 @@ def choices_for(field: Field, see: SeatView, owner: View) -> Choices:
     if field.key == "lasts":
         return names(_LASTS, open=True)
     if field.key == "over":
-        return names(_SWEEPS, open=True)
+        rules = see.play.book.rules
+        parameters = (
+            f"{id}.{name}" for id in rules if id not in see.play.rules.core for name in rules[id].parameters
+        )
+        return names([*_SWEEPS, *parameters], open=True)
     if field.key == "distance" and see.play.table.system == "cypher":
         return words(Ranges(see.play).limits, open=True)
     if field.type is int:

@@ -71,7 +71,7 @@ LAYOUTS = {
     "simulate": Layout("simulate", "Simulate", "Simulate", "encounter initiative targets why"),
     "balance": Layout("balance", "Build an encounter", "Propose", "chance levels tag foes into"),
     "priority": Layout("priority", "Priority", "Add", "do when on"),
-    "compare": Layout("compare", "Compare rules", "Compare", "encounter changes each"),
+    "compare": Layout("compare", "Compare rules", "Compare", "encounter each"),
     "sweep": Layout("sweep", "Sweep", "Sweep", "over values"),
     "advise": Layout("advise", "Best tactic", "Search", "name encounter"),
     "pc": Layout("pc", "Add a PC", "Add", "might speed intellect might_edge speed_edge intellect_edge"),

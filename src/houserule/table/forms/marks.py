@@ -94,6 +94,9 @@ def _referred(kind: type[Command], keys: Mapping[str, str], see: SeatView) -> It
             yield mark(id, item.name), key, f"{item.name} has been replaced by another of that name"
     if kind.verb in _OF_OPEN_ROLLS and (roll := roll_mark(see, named.get("of", [owner])[0].id)):
         yield roll, "", "Another roll has been made"
+    if kind.verb == "tactic":
+        # Its form sends the whole tactic, and not only what was changed.
+        yield mark(owner.id, getattr(owner.base, "tactic", None)), "", f"{owner.name}'s tactic has changed"
     if kind.verb == "note" and (place := keys.get("erase", "")) in map(
         str, range(1, len(owner.base.notes) + 1)
     ):

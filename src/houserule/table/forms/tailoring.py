@@ -270,6 +270,11 @@ def _tactic(draft: Draft) -> None:
         draft.settled.discard("with")
 
 
+def _compare(draft: Draft) -> None:
+    # The Lab page has a switch for each rule, and a field for each figure.
+    draft.drop("changes")
+
+
 def _recover(draft: Draft) -> None:
     # The points are shared once they have been seen.
     draft.drop("to")
@@ -322,6 +327,7 @@ TAILORS: dict[str, Callable[[Draft], None]] = {
     "set-table": _set_table,
     "alter": _alter,
     "tactic": _tactic,
+    "compare": _compare,
     "recover": _recover,
     "defend": _defend,
     "note": _note,

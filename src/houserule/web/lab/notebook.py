@@ -29,11 +29,15 @@ class Entry:
     adopted: dict[int, AnyState] = field(default_factory=dict)
 
     def is_outdated(self, now: AnyState) -> bool:
-        return _fighting(now) != _fighting(self.state)
+        return _fighting(now) != _fighting(self.state) or self.has_other_content(now)
+
+    def has_other_content(self, now: AnyState) -> bool:
+        return (now.entries, now.shelves) != (self.state.entries, self.state.shelves)
 
 
 def _fighting(state: AnyState) -> object:
-    return state.rules, [replace(one, notes=()) for one in state.characters.values()]
+    prepared = {one.name: one.characters for one in state.encounters.values()}
+    return state.rules, state.commons, prepared, [replace(one, notes=()) for one in state.characters.values()]
 
 
 _latest: WeakKeyDictionary[Room, Entry] = WeakKeyDictionary()

@@ -14,6 +14,7 @@ from houserule.table.forms.building import build_form, line_for
 from houserule.table.forms.seat_view import SeatView
 from houserule.table.lab import COMMANDS, prepare
 from houserule.table.seats.room import Seat
+from houserule.table.together import play_together
 from houserule.web.drawing import draw, page
 from houserule.web.lab import notebook
 from houserule.web.rules.switches import switches
@@ -28,7 +29,7 @@ _STUDIES = {command.verb: command for command in COMMANDS}
 def lab(seat: Gm, study: str = "simulate") -> HTMLResponse:
     see = SeatView(seat)
     form = build_form(syntax.find_verb(study, _STUDIES).verb, {}, see)
-    rules = [switch for group in switches(see).values() for switch in group if not switch.always]
+    rules = [switch for group in switches(see).values() for switch in group]
     return page("lab.html", see, form=form, rules=rules, party=_party(see), now=_now(seat), **_findings(seat))
 
 
@@ -43,7 +44,7 @@ def _party(see: SeatView) -> list[dict[str, Any]]:
                 "is_default": pc.base.tactic is None,
                 "priorities": [(each, tactics.priority_in_words(each)) for each in tactic.priorities],
                 "attack": tactics.in_words(pc, replace(tactic, priorities=())),
-                "actions": tactics.actions_of(pc),
+                "actions": tactics.ready_actions(pc),
             }
         )
     return party
@@ -88,8 +89,13 @@ def party(seat: Gm) -> JSONResponse:
 @router.post("/lab/run/{study}")
 def run(seat: Gm, study: str, keys: Keys) -> JSONResponse:
     kind = syntax.find_verb(study, _STUDIES)
-    if "switches" in keys:
-        keys["changes"] = f"{keys.pop('switches').replace(',', ' ')} {keys.get('changes', '')}"
+    figures = {key: keys.pop(key).strip() for key in list(keys) if "." in key}
+    changes = [
+        *keys.pop("switches", "").split(","),
+        *(str(syntax.Token(*each)) for each in figures.items() if each[1]),
+    ]
+    if any(changes):
+        keys["changes"] = " ".join([*changes, keys.get("changes", "")])
     notebook.run(seat.room, prepare(seat.table, line_for(kind, keys)))
     return findings(seat)
 
@@ -106,14 +112,9 @@ def adopt(seat: Gm, keys: Keys) -> JSONResponse:
     with seat.table.lock:
         if entry.adopted.get(place) == seat.table.state:
             raise Refusal("That is done already.", code="stale")
-        lines: list[str] = []
-        for played, command in enumerate(proposals[place].commands):
-            try:
-                lines += seat.table.play(command, seat.viewer).lines
-            except Refusal:
-                for _ in range(played):
-                    seat.table.play("undo", seat.viewer)
-                raise
+        if entry.has_other_content(seat.table.state):
+            raise Refusal("The content has changed since these findings; run the study again.", code="stale")
+        lines = play_together(seat.table, proposals[place].commands, seat.viewer).lines
         entry.adopted[place] = seat.table.state
     seat.room.notice()
     return JSONResponse({"lines": lines})

@@ -42,6 +42,11 @@ class Priority(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     on: str = "self"
     keys: dict[str, str] = {}
 
+    @property
+    def thing(self) -> str:
+        """The item that an action is done with, or else what is done."""
+        return self.keys.get("item", self.do)
+
 
 class Tactic(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """How a PC fights in the lab."""

@@ -110,6 +110,7 @@ def test_a_grenade_is_thrown_where_a_rule_lets_it_be_and_refused_where_none_does
         table.play(line)
     after = table.play("simulate fights=400 seed=1").result
     assert after["damage"]["Ivo"]["dealt"] > 2 * before["damage"]["Ivo"]["dealt"]
+    assert after["refused"] == []
     assert ("Ivo's frag" in before["left_out"], "Ivo's frag" in after["left_out"]) == (True, False)
     assert table.play("priority Ivo frag off=true").result["priorities"] == "always:throw:foe;item=pot"
 

@@ -1,6 +1,7 @@
 """What a change of rules does to a fight: all of it at once, or rule by rule."""
 
 import random
+import re
 from functools import partial
 from itertools import chain
 from math import isclose
@@ -63,6 +64,27 @@ def _changed_rules(before: Run, after: Run) -> set[str]:
     return {*was.on} ^ {*now.on} | figures | {id for id, _ in was.texts.items() ^ now.texts.items()}
 
 
+def _in_words(before: Run, after: Run) -> str:
+    was, now = before.plan.play.book, after.plan.play.book
+    titles = {id: spec.title or id for id, spec in (was.rules | now.rules).items()}
+    old, new = before.trial.state.rules, after.trial.state.rules
+    figures = [
+        f"{titles[id]} with {re.sub('[_.]', ' ', name)} {new.parameters.get(key, 'as by default')}"
+        for key in sorted({key for key, _ in old.parameters.items() ^ new.parameters.items()})
+        for id, _, name in [key.partition(".")]
+        if id in now.rules
+    ]
+    rewritten = {id for id, _ in old.texts.items() ^ new.texts.items()}
+    doings = {
+        "switching on": [titles[id] for id in now.rules if id not in was.rules],
+        "switching off": [titles[id] for id in was.rules if id not in now.rules],
+        "rewriting": [titles[id] for id in now.rules if id in was.rules and id in rewritten],
+        "playing": figures,
+    }
+    said = " and ".join(f"{doing} {wording.some(things, 3)}" for doing, things in doings.items() if things)
+    return said[:1].upper() + said[1:] or "The change"
+
+
 def _idleness(before: Run, after: Run) -> str:
     acted = {note.text for run in (before, after) for note in run.tally.notes if note.kind == "rule"}
     if acted.isdisjoint(_changed_rules(before, after)):
@@ -87,12 +109,11 @@ class Comparison(Study, frozen=True, kw_only=True):
         )
 
     def find(self, runner: Runner) -> Findings:
-        label = self.change.label
         pair = runner.figures(
             runner.sharpen(runner.runs([Trial(AS_THEY_ARE, self.state), self.change]), _glimpse), 2
         )
         before, after = (run.result() for run in pair)
-        idle, options = _is_idle(*pair), _options(*pair)
+        label, idle, options = _in_words(*pair), _is_idle(*pair), _options(*pair)
         change, runs = wording.change(before, after), [("Before", before), ("After", after)]
         if wording.is_clear(change):
             verdicts = dict.fromkeys(run["verdict"] for run in (before, after))
@@ -111,7 +132,7 @@ class Comparison(Study, frozen=True, kw_only=True):
                 was, now = wording.chance(before[key]), wording.chance(after[key])
                 headline += f" Someone is {state} in {now}, not {was}."
         return Findings(
-            title=f"The fight with {label}",
+            title=label,
             headline=headline,
             result={"before": before, "after": after, "came_into_play": not idle} | change,
             grids=[

@@ -99,7 +99,9 @@ def _keys_in_words(keys: dict[str, str]) -> list[str]:
 
 def priority_in_words(priority: Priority) -> str:
     whom = {"self": "this PC", "ally": "a PC", "foe": "the foe"}[priority.on]
-    keys = f" ({listing(_keys_in_words(priority.keys))})" if priority.keys else ""
+    others = {key: text for key, text in priority.keys.items() if key != "item"}
+    keys = f" {priority.thing}" * ("item" in priority.keys)
+    keys += f" ({listing(_keys_in_words(others))})" if others else ""
     return ", ".join(
         filter(None, (f"{priority.do}{keys} {WHEN[priority.when].format(whom=whom)}", ON[priority.on]))
     )

@@ -44,7 +44,7 @@ _ANY_DIFFICULTY = 20
 
 def follow(referee: Referee, pc: PcSheet, tactic: Tactic, priority: Priority) -> bool:
     """Whether it applied, and was done."""
-    if not (kind := kind_for(pc, priority.do)) or not _is_time(referee, priority):
+    if _is_spent(pc, priority) or not (kind := kind_for(pc, priority.do)) or not _is_time(referee, priority):
         return False
     # Lifting a hindrance is what a reserve is kept for, and on most turns there is none to lift.
     mends = priority.when == "hindered"
@@ -123,6 +123,11 @@ def rest_seconds(rest: str) -> int:
         return read_duration("rest", rest)
     except Refusal:
         return 0
+
+
+def _is_spent(pc: PcSheet, priority: Priority) -> bool:
+    names = (name for item in pc.base.items.values() for name in (item.name, item.plain_name))
+    return "item" in priority.keys and not find(priority.thing, names)
 
 
 def _is_time(referee: Referee, priority: Priority) -> bool:

@@ -33,7 +33,7 @@ def test_a_new_rule_passes_its_check_and_can_be_switched_on(shell, system):
         shell("rules", "check", "last-stand.toml").out
         == "last-stand.toml: no mistakes, and 1 example passed.\n"
     )
-    assert "last-stand" in shell("play", script=f"system {system}\nrules +last-stand.toml").out
+    assert "on Last stand" in shell("play", script=f"system {system}\nrules +last-stand.toml").out
 
 
 def test_new_never_overwrites(shell, tmp_path):

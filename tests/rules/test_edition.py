@@ -78,7 +78,7 @@ def test_a_new_campaign_starts_in_the_edition_and_every_screen_shows_it(tmp_path
         for page in (served.http.get(root).text, served.http.get(root + "sheet/1").text):
             assert 'aria-label="Moderate wounds: 1 of 3"' in page
             assert all(f"form/{verb}?name=Mara" in page for verb in ("rally", "treat"))
-            assert "Shield" not in page
+            assert not re.search(r"Shield\b", page)
         form = served.http.get(root + "form/defend?name=Mara&block=true").text
         assert re.search(r'name="block" value="true" checked>\s*<span>Block', form)
         assert 'name="shield"' not in form

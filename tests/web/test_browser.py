@@ -21,7 +21,7 @@ def test_a_change_keeps_typing_and_focus(served, screen):
     expect(figure).to_have_value("0.1")
     expect(mara("[name=dice]")).to_have_value("17")
     gm.page.keyboard.press("Enter")
-    expect(gm("#toast")).to_contain_text("fatigue.starts_at=0.1")
+    expect(gm("#toast")).to_contain_text("in Fatigue to 0.1")
 
 
 def test_bad_input_is_answered_beside_its_field_and_kept(served, screen):
@@ -248,3 +248,20 @@ def test_axe_finds_nothing_serious_and_nothing_is_wider_than_its_screen(served, 
     check(mara)
     mara.roll(12)
     check(mara)
+
+
+def test_an_open_builder_follows_another_screen_and_keeps_its_tick(served, screen):
+    gm = screen(served.link())
+    gm.open("Build a PC")
+    gm.type("Name", "Zed")
+    gm.press("Begin")
+    tough = gm("[data-option=Tough] input")
+    tough.check()
+    served.play("set Mara might=3")
+    expect(gm("#party")).to_contain_text("3")
+    expect(tough).to_be_checked()
+    served.play("choose Zed descriptor Tough")
+    expect(gm("#prompt")).to_contain_text("type")
+    gm("[data-option=Warrior] input").check()
+    gm.press("Next")
+    expect(gm("#prompt")).to_contain_text("focus")

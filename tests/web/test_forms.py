@@ -287,3 +287,27 @@ class TestPowers:
         assert "None yet" in words(page.select_one("#its-powers"))
         page = gm.read(gm.press(page.select_one("#offered .primary"))["open"])
         assert "2 health" in words(page.select_one("#its-powers")) and not page.select("#offered")
+
+
+def test_a_vendors_terms_are_shown_and_only_what_was_typed_is_changed(served, gm):
+    served.play("vendor Gus markup=20 markdown=40 buys=gun markdowns=gun:10")
+    one, other = (gm.form("form/vendor?name=Gus") for _ in range(2))
+    shown = {field["name"]: field["placeholder"] for field in one.element.select("input[placeholder]")}
+    assert (shown["markup"], shown["buys"], shown["markdowns"]) == ("20", "gun", "gun:10")
+    assert "markup 60%, markdown 40% (10% for gun), buys only gun." in one.send(markup="60")["lines"][0]
+    said = other.send(markdown="45", buys="anything", markdowns="gun:none")["lines"]
+    assert said == ["Gus was trading already, and has new terms: markup 60%, markdown 45%."]
+
+
+def test_an_item_that_is_altered_says_what_it_loses(gm):
+    form = gm.form("form/alter?name=Mara&item=Sword")
+    assert form.element.select_one("[name=tags]")["placeholder"] == "bladed"
+    assert form.send(tags="silver")["lines"] == ["Mara's Sword is altered, and loses the tag bladed."]
+
+
+def test_a_change_of_rules_is_told_in_words(gm):
+    said = gm.post("rules/figures", {"explosives.radius": "20"})["lines"]
+    assert said == ['The GM changes the rules, setting "radius" in Explosives to 20.']
+    assert gm.post("rules/figures", {"explosives.radius": "-5"})["error"].startswith(
+        "Explosives: radius must"
+    )

@@ -52,4 +52,4 @@ def test_a_figure_of_a_rule_is_compared_from_its_own_field(served, gm):
     form = gm.form("lab?study=compare")
     assert "fatigue.steps" in form.typed
     assert "error" in form.send()
-    assert "Playing Fatigue with steps 3" in form.send(**{"fatigue.steps": "3", "fights": "100"})["html"]
+    assert "in Fatigue to 3" in form.send(**{"fatigue.steps": "3", "fights": "100"})["html"]

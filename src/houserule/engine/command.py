@@ -87,6 +87,11 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def run(self, play: "Play") -> Result:
         raise NotImplementedError
 
+    @classmethod
+    def as_it_stands(cls, play: "Play", name: str) -> dict[str, object]:
+        """Where it changes the one who is named, what its keys are now. A form shows that in empty fields."""
+        return {}
+
     def claims(self, play: "Play") -> dict[str, Any]:
         claimable = (field for field in fields(type(self)).values() if field.about.claim)
         return {field.key: value for field in claimable if (value := getattr(self, field.attribute))}

@@ -1,7 +1,6 @@
 """What a change of rules does to a fight: all of it at once, or rule by rule."""
 
 import random
-import re
 from functools import partial
 from itertools import chain
 from math import isclose
@@ -21,7 +20,7 @@ from houserule.lab.running import Runner
 from houserule.lab.simulate import Run, Trial
 from houserule.lab.studies import Study
 from houserule.refusal import Refusal
-from houserule.systems.common.switching import Switch
+from houserule.systems.common.switching import Switch, change_in_words
 from houserule.words import listing
 
 AS_THEY_ARE = "the rules as they are"
@@ -64,27 +63,6 @@ def _changed_rules(before: Run, after: Run) -> set[str]:
     return {*was.on} ^ {*now.on} | figures | {id for id, _ in was.texts.items() ^ now.texts.items()}
 
 
-def _in_words(before: Run, after: Run) -> str:
-    was, now = before.plan.play.book, after.plan.play.book
-    titles = {id: spec.title or id for id, spec in (was.rules | now.rules).items()}
-    old, new = before.trial.state.rules, after.trial.state.rules
-    figures = [
-        f"{titles[id]} with {re.sub('[_.]', ' ', name)} {new.parameters.get(key, 'as by default')}"
-        for key in sorted({key for key, _ in old.parameters.items() ^ new.parameters.items()})
-        for id, _, name in [key.partition(".")]
-        if id in now.rules
-    ]
-    rewritten = {id for id, _ in old.texts.items() ^ new.texts.items()}
-    doings = {
-        "switching on": [titles[id] for id in now.rules if id not in was.rules],
-        "switching off": [titles[id] for id in was.rules if id not in now.rules],
-        "rewriting": [titles[id] for id in now.rules if id in was.rules and id in rewritten],
-        "playing": figures,
-    }
-    said = " and ".join(f"{doing} {wording.some(things, 3)}" for doing, things in doings.items() if things)
-    return said[:1].upper() + said[1:] or "The change"
-
-
 def _idleness(before: Run, after: Run) -> str:
     acted = {note.text for run in (before, after) for note in run.tally.notes if note.kind == "rule"}
     if acted.isdisjoint(_changed_rules(before, after)):
@@ -113,7 +91,9 @@ class Comparison(Study, frozen=True, kw_only=True):
             runner.sharpen(runner.runs([Trial(AS_THEY_ARE, self.state), self.change]), _glimpse), 2
         )
         before, after = (run.result() for run in pair)
-        label, idle, options = _in_words(*pair), _is_idle(*pair), _options(*pair)
+        was, now = (run.plan.play.rules for run in pair)
+        said = change_in_words(was, now, partial(wording.some, most=3))
+        label, idle, options = said[:1].upper() + said[1:] or "The change", _is_idle(*pair), _options(*pair)
         change, runs = wording.change(before, after), [("Before", before), ("After", after)]
         if wording.is_clear(change):
             verdicts = dict.fromkeys(run["verdict"] for run in (before, after))

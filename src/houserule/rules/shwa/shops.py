@@ -200,15 +200,14 @@ def _counter(pc: PcSheet, vendor: Vendor, secrets: bool) -> Row:
 
 def _back_room(vendor: Vendor) -> Row:
     shop, hidden, me = vendor.shop, vendor.npc.base.hidden, {"name": vendor.name}
-    terms = {key: as_text(getattr(shop, key)) for key in ("markup", "markdown", "buys", "secret")}
     buttons = (
         Button("Add stock", "give", me),
         Button("Drop stock", "drop", me),
-        Button("Terms", "vendor", me | terms),
+        Button("Terms", "vendor", me),
         Button("Rapport", "rapport", {"vendor": vendor.name}),
         Button("Reveal" if hidden else "Hide", "set", me | {"hidden": as_text(not hidden)}, at_once=True),
     )
-    note = f"Markup {shop.markup}% · markdown {shop.markdown}%" + " · secret" * shop.secret
+    note = " · ".join([*vendor.terms(), *["secret"] * shop.secret]).capitalize()
     shelves = " · ".join(f"{item.name} {item.price}" for item in vendor.npc.base.items.values())
     return Row(vendor.name, note, shelves or "No stock yet.", buttons, character=vendor.npc.id)
 

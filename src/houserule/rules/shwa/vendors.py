@@ -17,9 +17,10 @@ from houserule.systems.common.items import receive
 from houserule.systems.cypher.characters.npcs import HEALTH_PER_LEVEL, NpcSheet
 from houserule.systems.cypher.characters.pcs import PcSheet
 from houserule.systems.cypher.characters.records import Npc
-from houserule.words import choose, find, read_whole, unknown, word
+from houserule.words import choose, find, listing, read_whole, unknown, word
 
 RULE = "shops"
+_ANYTHING, _NONE = "anything", "none"
 
 
 class Shop(Struct, frozen=True, kw_only=True):
@@ -46,6 +47,12 @@ class Vendor:
     def change(self, **values: Any) -> None:
         self.shop = replace(self.shop, **values)
         self.npc.change(extras=keeping(self.npc.base.extras, RULE, self.shop))
+
+    def terms(self) -> list[str]:
+        shop = self.shop
+        by_tag = [f"{percent}% for {tag}" for tag, percent in shop.markdowns.items()]
+        markdown = f"markdown {shop.markdown}%" + f" ({listing(by_tag)})" * bool(by_tag)
+        return [f"markup {shop.markup}%", markdown, *[f"buys only {listing(shop.buys)}"] * bool(shop.buys)]
 
     def takes(self, item: Item) -> bool:
         wanted = not self.shop.buys or any(find(tag, self.shop.buys) for tag in (*item.tags, item.kind))
@@ -116,6 +123,11 @@ def _unlimited(item: Item) -> Item:
     return replace(item, worn=False, quantity=1, traits=item.traits | {"unlimited": True})
 
 
+def _npc_named(play: Play, name: str) -> NpcSheet | None:
+    known = find(name, (npc.name for npc in play.sheets(NpcSheet)))
+    return play.find(known, NpcSheet) if known else None
+
+
 class Place(Rolling, frozen=True, kw_only=True):
     """Place a vendor, or change one. Stock them with `give`.
 
@@ -132,28 +144,41 @@ class Place(Rolling, frozen=True, kw_only=True):
     markup: Annotated[int | None, Key("percent added to what they sell", high=10_000, form="percent")] = None
     markdown: Annotated[int | None, Key("percent taken off what they buy", high=100, form="percent")] = None
     level: Annotated[int | None, Key("their level, which bargaining is against", high=100)] = None
-    buys: Annotated[tuple[str, ...] | None, Key("the only tags that they buy")] = None
-    markdowns: Annotated[tuple[str, ...], Key("markdowns for certain tags, as gun:20,chem:50")] = ()
+    buys: Annotated[tuple[str, ...] | None, Key(f"the only tags that they buy, or {_ANYTHING}")] = None
+    markdowns: Annotated[
+        tuple[str, ...], Key(f"markdowns for certain tags, as gun:20,chem:50; gun:{_NONE} lifts one")
+    ] = ()
     purse: Annotated[int | None, Key("the caps that they have; unlimited by default")] = None
     secret: Annotated[bool | None, Key("players see their prices, and not the percentages")] = None
     from_: Annotated[str, Key("one of the named vendors to start from")] = ""
 
+    @classmethod
+    def as_it_stands(cls, play: Play, name: str) -> dict[str, object]:
+        if not (vendor := as_vendor(_npc_named(play, name))):
+            return {}
+        shop, by_tag = vendor.shop, [f"{tag}:{percent}" for tag, percent in vendor.shop.markdowns.items()]
+        figures: dict[str, object] = {"markup": shop.markup, "markdown": shop.markdown, "purse": shop.purse}
+        return figures | {"level": vendor.npc.level, "buys": shop.buys or _ANYTHING, "markdowns": by_tag}
+
     def run(self, play: Play) -> Result:
-        known = find(self.name, (npc.name for npc in play.sheets(NpcSheet)))
-        npc = play.find(known, NpcSheet) if known else None
-        vendor = as_vendor(npc) or self._open(play, npc)
+        known = as_vendor(npc := _npc_named(play, self.name))
+        vendor = known or self._open(play, npc)
         vendor.change(**stated(self, "markup", "markdown", "buys", "purse", "secret"))
+        if find(_ANYTHING, self.buys or ()):
+            vendor.change(buys=())
         for entry in self.markdowns:
             tag, _, percent = entry.rpartition(":")
             if not tag:
-                raise Refusal(f"markdowns needs a tag and a percent, as in gun:20, not {entry}.")
-            vendor.change(
-                markdowns=vendor.shop.markdowns | {word(tag): read_whole("markdowns", percent, 0, 100)}
-            )
+                raise Refusal(
+                    f"markdowns needs a tag and a percent, as in gun:20, not {entry}.", key="markdowns"
+                )
+            by_tag = {other: kept for other, kept in vendor.shop.markdowns.items() if other != word(tag)}
+            by_tag |= {} if word(percent) == _NONE else {word(tag): read_whole("markdowns", percent, 0, 100)}
+            vendor.change(markdowns=by_tag)
         vendor.npc.change(**stated(self, "level"))
-        text = f"{vendor.name} is open for trade"
+        text = f"{vendor.name} {'was trading already, and has new terms' if known else 'is open for trade'}"
         play.whisper(
-            f"{text}: markup {vendor.shop.markup}%, markdown {vendor.shop.markdown}%.",
+            f"{text}: {', '.join(vendor.terms())}.",
             None if vendor.npc.base.hidden else f"{text}.",
         )
         return {"name": vendor.name}

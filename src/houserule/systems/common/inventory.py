@@ -22,7 +22,7 @@ from houserule.systems.common.items import (
 )
 from houserule.systems.common.meters import money_of, pay
 from houserule.systems.common.shifts import shifted
-from houserule.words import find, key_word, listing, nearest, tidy
+from houserule.words import find, key_word, listing, nearest, quoted, tidy
 
 _DESCRIBING = (
     "class_",
@@ -162,7 +162,9 @@ class Alter(ItemKeys, frozen=True, kw_only=True):
         sheet.change(items=sheet.base.items | {id: sheet.prepare(altered)})
         if self.worn:
             wear(sheet, id)
-        play.whisper(f"{sheet}'s {item.name} is altered.")
+        lost = [f"the tag {tag}" for tag in item.tags if tag not in altered.tags]
+        lost += [f"the description {quoted(item.text)}"] * bool(item.text and item.text != altered.text)
+        play.whisper(f"{sheet}'s {item.name} is altered" + (f", and loses {listing(lost)}." if lost else "."))
         return {"item": item.name}
 
 

@@ -1,5 +1,7 @@
 """Choosing the game, and switching its rules."""
 
+import re
+from collections.abc import Callable
 from typing import Annotated
 
 from houserule import limits
@@ -87,12 +89,15 @@ class Switch(Rolling, frozen=True, kw_only=True):
                         play.warn(f"{id}: {note}")
         # The game's own files are named after it. Any other that is always on is a rule like the rest.
         on = sorted([*settings.on, *(id for id in play.rules.core if not id.startswith(play.table.system))])
-        figures_set = [
-            f"{key}={text}"
-            for key, text in settings.parameters.items()
-            if key.partition(".")[0] in play.book.rules
-        ]
-        play.say(f"Rules on: {listing(on)}" + (f", with {listing(figures_set)}." if figures_set else "."))
+        if change := change_in_words(before.rules, play.rules):
+            play.say(f"The GM changes the rules, {change}.")
+        else:
+            figures_set = [
+                f"{key}={text}"
+                for key, text in settings.parameters.items()
+                if key.partition(".")[0] in play.book.rules
+            ]
+            play.say(f"Rules on: {listing(on)}" + (f", with {listing(figures_set)}." if figures_set else "."))
         return {"on": on, "parameters": dict(settings.parameters)}
 
     def _settings(self, rules: Ruleset) -> RuleSettings:
@@ -130,6 +135,26 @@ class Switch(Rolling, frozen=True, kw_only=True):
         for path, id in ids.items():
             check_rule(rules, path, id, texts)
         return texts, ids
+
+
+def change_in_words(before: Ruleset, after: Ruleset, listed: Callable[[list[str]], str] = listing) -> str:
+    """Such as "switching on Fatigue". It is empty if nothing in force has changed."""
+    was, now, old, new = before.book.rules, after.book.rules, before.settings, after.settings
+    titles = {id: spec.title or id for id, spec in (was | now).items()}
+    figures = [
+        f"{quoted(re.sub('[_.]', ' ', name))} in {titles[id]} to {new.parameters.get(key, 'its default')}"
+        for key in sorted({key for key, _ in old.parameters.items() ^ new.parameters.items()})
+        for id, _, name in [key.partition(".")]
+        if id in now
+    ]
+    rewritten = {id for id, _ in old.texts.items() ^ new.texts.items()}
+    doings = {
+        "switching on": [titles[id] for id in now if id not in was],
+        "switching off": [titles[id] for id in was if id not in now],
+        "rewriting": [titles[id] for id in now if id in was and id in rewritten],
+        "setting": figures,
+    }
+    return ", and ".join(f"{doing} {listed(things)}" for doing, things in doings.items() if things)
 
 
 def _warn_of_losses(before: Play, after: Play) -> None:

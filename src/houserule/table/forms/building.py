@@ -152,6 +152,7 @@ def _draft(kind: type[Command], layout: Layout, given: dict[str, str], see: Seat
         settled |= {*_THE_PLAYERS, *given.keys() & {"foe"}}
     hint = "" if layout.odds or layout.calls else hint_for(kind)
     draft = Draft(see, kind, layout, given, settled, fields_for(kind, see), [*added_fields(kind, see)], hint)
+    draft.current = kind.as_it_stands(see.play, given.get("name", ""))
     if "in" not in (*given, *layout.first.split()):
         draft.drop("in")
     if draft.owner.get("kind") == "pc" and "error" not in draft.owner:
@@ -258,7 +259,7 @@ def _control(draft: Draft, field: Field) -> Control:
     is_new = key == "name" and field.about.form == "name"
     text = draft.labels.get(key) or ("Name" if is_new else _LABELS.get(key, label(key)))
     party = [pc["name"] for pc in see.pcs if pc["name"] in offered and not see.is_dead(pc)]
-    signed = widget == "number" and (field.about.low < 0 or bool(draft.current))
+    signed = widget == "number" and (field.about.low < 0 or draft.shifts)
     current = draft.current.get(key)
     party = party if several and len(party) > 1 else []
     return Control(

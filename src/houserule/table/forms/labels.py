@@ -26,7 +26,7 @@ def label(name: object) -> str:
 def on_a_page(refusal: Refusal) -> str:
     """Its cause, with the key that it opens with spelled as a form spells it."""
     first, space, rest = refusal.cause.partition(" ")
-    return label(first) + space + rest if first == refusal.key else refusal.cause
+    return label(first.replace(".", ": ")) + space + rest if first == refusal.key else refusal.cause
 
 
 def capital(text: str) -> str:

@@ -37,6 +37,8 @@ class Draft:
     labels: dict[str, str] = field(default_factory=dict)
     # What the sheet says now, for a form that changes it.
     current: View = field(default_factory=dict)
+    # A figure with a sign is added to that.
+    shifts: bool = False
     # The view of the ability, item or power that is used.
     used: View = field(default_factory=dict)
     # A key that decides what else is asked, and so is asked alone.
@@ -54,6 +56,10 @@ class Draft:
 
     def lay_out(self, **parts: object) -> None:
         self.layout = self.layout._replace(**parts)  # type: ignore[arg-type]
+
+    def changes(self, current: View) -> None:
+        self.current, self.shifts = current, True
+        self.hint = "What you type replaces what is shown. With + or −, a figure is added or taken away."
 
     def fix(self, **keys: str) -> None:
         self.given |= keys
@@ -242,21 +248,19 @@ def _priced(draft: Draft, step: str, gives: str) -> Option:
 def _set(draft: Draft) -> None:
     if owner := draft.owner:
         # It has the keys of PCs and of NPCs, and this sheet is only one of them.
-        draft.current = owner
+        draft.changes(owner)
         draft.keep(*(key for key in draft.fields if key in owner))
-        draft.hint = "With + or −, a figure is added or taken away."
     else:
         draft.fork = "name"
 
 
 def _set_table(draft: Draft) -> None:
-    draft.current, draft.hint = draft.see.commons, "With + or −, a figure is added or taken away."
+    draft.changes(draft.see.commons)
 
 
 def _alter(draft: Draft) -> None:
     draft.fork = "name" if not draft.owner else "item" if "item" not in draft.given else ""
-    draft.hint = "With + or −, a figure is added or taken away."
-    draft.current = draft.owner.get("items", {}).get(draft.given.get("item"), {})
+    draft.changes(draft.owner.get("items", {}).get(draft.given.get("item"), {}))
 
 
 def _tactic(draft: Draft) -> None:

@@ -91,8 +91,8 @@ class Comparison(Study, frozen=True, kw_only=True):
             runner.sharpen(runner.runs([Trial(AS_THEY_ARE, self.state), self.change]), _glimpse), 2
         )
         before, after = (run.result() for run in pair)
-        was, now = (run.plan.play.rules for run in pair)
-        said = change_in_words(was, now, partial(wording.some, most=3))
+        old, new = (run.plan.play.rules for run in pair)
+        said = change_in_words(old, new, partial(wording.some, most=3))
         label, idle, options = said[:1].upper() + said[1:] or "The change", _is_idle(*pair), _options(*pair)
         change, runs = wording.change(before, after), [("Before", before), ("After", after)]
         if wording.is_clear(change):

@@ -35,7 +35,7 @@ _FIRST_BATCH, _DOUBLES_UP_TO, _BATCH_SECONDS = 25, 100_000, 1
 # Trees are young until a trial has had so many fights, and until they seldom need the engine.
 _YOUNG, _SELDOM = 400, 0.1
 # They grow ever less, so this share of the time that growing took is not expected again.
-_PASSING = 0.9
+_PASSING = 0.95
 _FIGHTS_A_THREAD, _FIGHTS_FOR_LANES = 750, 20_000
 # Each has a memory of 12 MB for its lanes, and must learn for itself.
 _MOST_THREADS = 8
@@ -197,8 +197,8 @@ class Walker:
 
     def _memories(self) -> Memories:
         forest = self.forest
-        if not (forest.memories and np.array_equal(forest.memories.start, self.start)):
-            forest.memories = Memories(self.start, at_random=forest.terms.at_random)
+        if not (forest.memories and forest.memories.plan is self.plan):
+            forest.memories = Memories(self.plan)
         return forest.memories
 
     def hurry(self, first: int, totals: Any, endings: Any, threads: int, *, in_lanes: bool) -> None:

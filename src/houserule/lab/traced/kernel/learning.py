@@ -141,37 +141,62 @@ def take_back(cells: Ints, work: Ints, memory: Ints, start: Ints, lane: Ints, ta
     return bool(fits)
 
 
+def apply(nodes: Ints, data: Ints, reached: Ints, cells: Ints, work: Ints, leaf: int) -> None:
+    reached[nodes[leaf + 3]] = 1
+    work[FURTHER] |= nodes[leaf + 4]
+    if nodes[leaf + 1]:
+        note_leaf(data, nodes[leaf + 1], work)
+        write(data, nodes[leaf + 1], cells, work)
+
+
+def can_hold(nodes: Ints, data: Ints, leaf: int, move: int) -> bool:
+    """Whether a lane can hold what it queues. What a turn's start queues last is last in a lane too."""
+    if leaf < 0 or nodes[leaf + 2] & k.REORDER:
+        return False
+    at = nodes[leaf + 1]
+    return not at or (
+        data[at + 2] + data[at + 3] <= r.OUTCOME - r.QUEUES and (not data[at + 3] or move == k.BEGIN)
+    )
+
+
 def walk_for(
     nodes: Ints,
     data: Ints,
     cuts: Floats,
     branches: Ints,
+    reached: Ints,
     cells: Ints,
     work: Ints,
     memory: Ints,
     start: Ints,
     lane: Ints,
     task: int,
-) -> int:
-    """Make the task in hand by its tree. Returns the leaf, or 0 if the lane cannot hold what it does."""
+) -> bool:
+    """Make the task in hand by its tree. Returns whether the lane can hold what it does."""
     actor, other = task & SEAT_BITS, task >> lanes.OTHER & SEAT_BITS
     spread_out(part(memory, r.RESTS), lane, seats_in(start), cells)
     recount(cells, work)
     cells[k.TURN], work[k.DRAWN], work[k.DEPTH] = task >> lanes.PLACE, lane[lanes.DRAWN], 0
     work[k.MOVE], work[k.ACTOR], work[k.OTHER] = move_of(task), slot_of(actor), slot_of(other) if other else 0
     leaf = descend(nodes, data, cuts, branches, cells, work, cuts, False, True)
-    if leaf < 0 or nodes[leaf + 2] & k.REORDER:
-        return 0
-    work[TOUCHED] = work[TOUCHED + 1] = work[WRITTEN] = work[ROLL] = 0
-    work[FURTHER], lane[lanes.DRAWN], at = nodes[leaf + 4], work[k.DRAWN], nodes[leaf + 1]
+    if not can_hold(nodes, data, leaf, move_of(task)):
+        return False
+    work[TOUCHED] = work[TOUCHED + 1] = work[WRITTEN] = work[ROLL] = work[FURTHER] = 0
+    lane[lanes.DRAWN] = work[k.DRAWN]
     note_trail(nodes, cuts, work, memory)
-    if at:
-        soon, late = data[at + 2], data[at + 3]
-        if soon + late > r.OUTCOME - r.QUEUES or (late and move_of(task) != k.BEGIN):
-            return 0
-        note_leaf(data, at, work)
-        write(data, at, cells, work)
-    return leaf * take_back(cells, work, memory, start, lane, task)
+    apply(nodes, data, reached, cells, work, leaf)
+    leads_to_action = work[k.MOVE] == k.BEGIN and work[k.DEPTH] == 3 and work[k.STACK] == k.ACTION
+    if leads_to_action and not (work[FURTHER] or work[ROLL] or nodes[leaf + 2]):
+        # An action that picks nobody and rolls nothing, as when it queues several attacks, needs no task.
+        work[k.MOVE] = k.ACTION
+        leaf = descend(nodes, data, cuts, branches, cells, work, cuts, False, True)
+        note_trail(nodes, cuts, work, memory)
+        is_quiet = can_hold(nodes, data, leaf, k.ACTION) and not (work[FURTHER] or work[ROLL])
+        work[FURTHER] = work[ROLL] = 0
+        if is_quiet:
+            work[k.DEPTH] = 0
+            apply(nodes, data, reached, cells, work, leaf)
+    return take_back(cells, work, memory, start, lane, task)
 
 
 def learn(
@@ -194,14 +219,12 @@ def learn(
     one, other, own_harms, other_harms = lane[actor], lane[second], lane[actor + HARMS], lane[second + HARMS]
     known = outcome_of(case_for(memory, task, touched, one, other), face)
     if known:
-        come_out(part(memory, r.OUTCOMES + r.OUTCOME * known), lane, actor, second, reached)
+        come_out(part(memory, r.OUTCOMES + r.OUTCOME * known), lane, actor, second)
         return r.OUTCOMES + r.OUTCOME * known
 
     memory[r.SAVED] -= r.WALK
-    leaf = walk_for(nodes, data, cuts, branches, cells, work, memory, start, lane, task)
-    if not leaf:
+    if not walk_for(nodes, data, cuts, branches, reached, cells, work, memory, start, lane, task):
         return 0
-    reached[nodes[leaf + 3]] = 1
     is_full = memory[r.KNOWN] == r.MOST_CASES or memory[r.OUTCOME_INDEX + COUNT] == r.MOST_OUTCOMES
     if is_full or work[FURTHER]:
         return r.SPARE
@@ -212,7 +235,7 @@ def learn(
             lane[second] - other,
             lane[second + HARMS] - other_harms,
         )
-    outcome[r.STEP], outcome[r.REMARKS] = STILL, nodes[leaf + 3]
+    outcome[r.STEP] = STILL
     while stepped(drawn, outcome[r.STEP]) != lane[lanes.DRAWN]:
         outcome[r.STEP] = stepped(outcome[r.STEP], ONWARD)
     touched[0] |= work[TOUCHED]

@@ -14,10 +14,10 @@ from houserule.lab.traced.kernel.lots import ONWARD, STILL, one_of, stepped
 LANES, FACES = 96, 20
 # A case is a task and two words, and then in 16 bits for each face the number of its outcome, or 0.
 CASE, BY_FACE, CASE_BITS = 8, 3, 17
-# An outcome has what to add to the actor's seat and to the second's, a step for the lots, and the leaf's
-# remarks. MORE is twice the count of the tasks that it QUEUES, plus 1 if the lane must be recounted. If
-# that is only because someone FALLS, their seat is given.
-SECOND, STEP, REMARKS, MORE, FALLS, QUEUES, OUTCOME = 2, 4, 5, 6, 7, 8, 16
+# An outcome has what to add to the actor's seat and to the second's, and a step for the lots. MORE is twice
+# the count of the tasks that it QUEUES, plus 1 if the lane must be recounted. If that is only because someone
+# FALLS, their seat is given.
+SECOND, STEP, MORE, FALLS, QUEUES, OUTCOME = 2, 4, 5, 6, 7, 16
 MOST_CASES, MOST_OUTCOMES, MOST_MOVES = 1 << CASE_BITS - 1, 1 << 14, 1 << 12
 
 # `memory` has whether foes pick AT_RANDOM, how many cases are KNOWN, and what the lanes have SAVED over
@@ -84,15 +84,15 @@ def outcome_of(case: Ints, face: int) -> int:
     return number
 
 
-def come_out(outcome: Ints, lane: Ints, actor: int, second: int, reached: Ints) -> None:
+def come_out(outcome: Ints, lane: Ints, actor: int, second: int) -> None:
     lane[actor] += outcome[0]
     lane[actor + HARMS] += outcome[HARMS]
     lane[second] += outcome[SECOND]
     lane[second + HARMS] += outcome[SECOND + HARMS]
-    lane[lanes.DRAWN], reached[outcome[REMARKS]] = stepped(lane[lanes.DRAWN], outcome[STEP]), 1
+    lane[lanes.DRAWN] = stepped(lane[lanes.DRAWN], outcome[STEP])
 
 
-def recall(memory: Ints, reached: Ints, task: int, touched: Ints, moving: int) -> int:
+def recall(memory: Ints, task: int, touched: Ints, moving: int) -> int:
     """Returns how many of those MOVING are UNFINISHED. Their TASK is then their outcome, which may be 0."""
     actor, picks, counted, listed = task & SEAT_BITS, memory[PICKS], memory[COUNTED], memory[LISTED]
     own, others, fixed = key_of(-1, touched[0]), key_of(-1, touched[1]), memory[FIXED]
@@ -108,7 +108,7 @@ def recall(memory: Ints, reached: Ints, task: int, touched: Ints, moving: int) -
         is_known = is_case(case, task, lane[actor] & own, lane[second] & others)
         number = is_known * outcome_of(case, one_of(stepped(lane[lanes.DRAWN], rolls), FACES))
         outcome = part(memory, OUTCOMES + OUTCOME * number)
-        come_out(outcome, lane, actor, second, reached)
+        come_out(outcome, lane, actor, second)
         lane[lanes.TASK] = number
         unfinished += (outcome[MORE] | lane[lanes.DEPTH]) != 0
     return unfinished

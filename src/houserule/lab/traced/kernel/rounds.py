@@ -188,7 +188,7 @@ def take_turns(
         moving = gather(memory, task, waiting)
         waiting -= moving
         take_in_hand(memory, task, start)
-        for each in range(recall(memory, reached, task, touched_by(memory, task, start), moving)):
+        for each in range(recall(memory, task, touched_by(memory, task, start), moving)):
             at = memory[r.WAITING + waiting] = memory[r.UNFINISHED + each]
             lane = part(memory, at)
             outcome = r.OUTCOMES + r.OUTCOME * lane[TASK]

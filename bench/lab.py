@@ -102,13 +102,15 @@ def against_the_plain_fight():
     plain, big = script("plain"), script("big")
     dazing = write("rules", [f"+{HERE / 'fights' / 'damage-dazes.toml'}"])
     texts = (plain, f"{plain}rules +damage-dice", f"{plain}{dazing}")
-    (_, usual), (_, dice), (_, dazes) = best_of(
-        3, *(partial(lab, text, "--fights", 20_000) for text in texts)
+    (_, usual), (_, dice), (_, dazes), (_, first) = best_of(
+        3,
+        *(partial(lab, text, "--fights", 20_000) for text in texts),
+        partial(lab, big, program=("-c", FIRST_FIGURE)),
     )
     print(f"The plain fight, 20,000 times, takes {usual:.2f} s. Against that:")
     yield within("  with damage dice", dice, usual, 3)
     yield within("  with a rule that damage dazes", dazes, usual, 3)
-    yield within("  the big fight's first figure", lab(big, program=("-c", FIRST_FIGURE))[1], usual, 3)
+    yield within("  the big fight's first figure", first, usual, 3)
     yield within("  the big fight, 20,000 times", lab(big)[1], usual, 12)
     yield within("  advice in it", lab(big, "--advise", "Ada")[1], usual, 40)
     yield within("  a day of three of it", lab(big, "--day", "fight,10m,fight,1h,fight")[1], usual, 40)

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from houserule.content.catalog import Catalog
 from houserule.content.records import (
+    DEVICES,
     Ability,
     AnyEntry,
     CharacterType,
@@ -43,11 +44,7 @@ _INDEXES: WeakKeyDictionary[Catalog, list[tuple[AnyEntry, str, str, str]]] = Wea
 
 
 def section_of(entry: AnyEntry) -> str:
-    return (
-        f"{entry.kind}s"
-        if isinstance(entry, Item) and entry.kind in ("cypher", "artifact")
-        else entry.section
-    )
+    return f"{entry.kind}s" if isinstance(entry, Item) and entry.kind in DEVICES else entry.section
 
 
 def search(

@@ -194,7 +194,7 @@ class Balance(Study, frozen=True, kw_only=True):
             if fits
             else f"Nothing comes near {wanted}. The nearest is"
         )
-        there = wording.some([*dict.fromkeys(encounters.group_name(npc.name) for npc in self.residents)])
+        there = wording.kinds(npc.name for npc in self.residents)
         beside = f", beside those in {self.place} already ({there})" if self.residents else ""
         rows, proposals = [], []
         for lineup, (name, run) in zip(chosen, runs, strict=True):

@@ -138,8 +138,7 @@ class Sweep(Study, frozen=True, kw_only=True):
             return "each creature in turn"
         if self.over not in (FOES, LEVEL):
             return ""
-        last = (foe.name for foe in standing_foes(look_at(self.trials[-1].state)))
-        kinds = wording.some([*dict.fromkeys(map(encounters.group_name, last))])
+        kinds = wording.kinds(foe.name for foe in standing_foes(look_at(self.trials[-1].state)))
         return f"{kinds}, {'in each number' if self.over == FOES else 'at each level'} tried"
 
     def find(self, runner: Runner) -> Findings:

@@ -1,7 +1,6 @@
 """The verbs that say how a PC fights when the lab plays them."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
@@ -124,13 +123,15 @@ def actions_of(pc: PcSheet) -> list[str]:
 
 def ready_actions(pc: PcSheet) -> list[str]:
     """Those that are of use in a fight and need no keys of their own, for which a form has no fields."""
-    book, ready = pc.play.book, []
-    for name in actions_of(pc):
-        with suppress(Refusal):
-            if name in book.actions:
-                read_priority(pc, name, "", "", {})
-            ready += [name] * (name not in book.actions or is_for_fights(book, name))
-    return ready
+    book = pc.play.book
+
+    def is_ready(verb: str) -> bool:
+        try:
+            return is_for_fights(book, verb) and bool(read_priority(pc, verb, "", "", {}))
+        except Refusal:
+            return False
+
+    return [name for name in actions_of(pc) if name not in book.actions or is_ready(name)]
 
 
 def _is_inert(pc: PcSheet, item: Item) -> bool:

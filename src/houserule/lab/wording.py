@@ -1,7 +1,7 @@
 """Results of `simulate` in words, grids and charts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import hypot
 
 from houserule.content.records import STATS
@@ -47,6 +47,11 @@ def so_far(run: Run) -> str:
 
 def some(things: Sequence[str], most: int = _MOST_NAMED) -> str:
     return listing([*things[:most], f"{len(things) - most} more"] if len(things) > most else things)
+
+
+def kinds(names: Iterable[str]) -> str:
+    """`Thug and Boss`, for `Thug 1`, `Thug 2` and `Boss`."""
+    return some([*dict.fromkeys(map(group_name, names))])
 
 
 def caveat(runs: Sequence[Result], *, easier: bool = True) -> str:

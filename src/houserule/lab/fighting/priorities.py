@@ -19,7 +19,7 @@ from houserule.systems.cypher.combat.attacks import Attack
 from houserule.systems.cypher.rolls.attempts import Attempt, RollKeys
 from houserule.systems.cypher.using.abilities import Activate
 from houserule.systems.cypher.using.devices import Use
-from houserule.systems.cypher.using.recovery import Recover
+from houserule.systems.cypher.using.recovery import FirstAid, Recover
 from houserule.words import find, read_duration, word
 
 # Each in words, about the one whom the line is for.
@@ -89,7 +89,9 @@ def verbs_for(play: Play) -> dict[str, type[Command]]:
         if first.spec.of in ("pc", "anyone") and not first.spec.gm_only
     )
     return {
-        verb: play.rules.verbs[verb] for verb in (Recover.verb, "first-aid", *own) if verb in play.rules.verbs
+        verb: play.rules.verbs[verb]
+        for verb in (Recover.verb, FirstAid.verb, *own)
+        if verb in play.rules.verbs
     }
 
 
@@ -126,8 +128,13 @@ def rest_seconds(rest: str) -> int:
 
 
 def _is_spent(pc: PcSheet, priority: Priority) -> bool:
-    names = (name for item in pc.base.items.values() for name in (item.name, item.plain_name))
-    return "item" in priority.keys and not find(priority.thing, names)
+    if "item" not in priority.keys:
+        return False
+    try:
+        pc.find_item(priority.thing)
+    except Refusal:
+        return True
+    return False
 
 
 def _is_time(referee: Referee, priority: Priority) -> bool:

@@ -32,7 +32,7 @@ PC, ALLY, FOE = 1, 2, 3
 # FLAGS. Those below PRESENT say which moves can affect a character or, in the table's slot, anyone.
 WATCHES, TICKS, STARTS_TURN, OPENS_TURN, ENDS_TURN, STARTS_ROUND, STARTS_FIGHT = 1, 2, 4, 8, 16, 32, 64
 PRESENT, IS_PC, IS_DEAD, TAKES_TURNS = 128, 256, 512, 1024
-# From this bit on they hold the move with which a calm turn begins, if any.
+# From this bit on they hold the move with which a turn in a lane begins, if any.
 OPENER = 11
 
 # The moves that the kernel queues by itself. An odd one is dropped once a side is down.

@@ -28,7 +28,7 @@ WALK, LOST_DAY, MOST_LOSS = 8, 256, 300_000
 # list the candidates, and a seat to add to that.
 PICKS, COUNTED, LISTED, FIXED = range(3, 7)
 # Lists, each with room for all the lanes.
-WAITING, MOVING, SECONDS, FOUND, UNFINISHED, MISSED, TOUCHED = range(8, 8 + 7 * LANES, LANES)
+WAITING, MOVING, SECONDS, FOUND, UNFINISHED, EXPIRING, TOUCHED = range(8, 8 + 7 * LANES, LANES)
 # TOUCHED has, for an NPC's move and for a PC's, the bytes that it has ever touched in each of two words.
 SPARE = TOUCHED + 4 * MOST_MOVES
 MODEL = SPARE + OUTCOME

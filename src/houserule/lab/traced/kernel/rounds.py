@@ -132,10 +132,10 @@ def begin_turns(memory: Ints, seats: int, rank: int) -> int:
         if task < memory[at + lanes.DUE]:
             waiting += move_of(task) != 0
         else:
-            memory[r.MISSED + due] = at
+            memory[r.EXPIRING + due] = at
             due += 1
     for each in range(due):
-        at = memory[r.WAITING + waiting] = memory[r.MISSED + each]
+        at = memory[r.WAITING + waiting] = memory[r.EXPIRING + each]
         lane = part(memory, at)
         queue_endings(part(memory, r.RESTS), lane, seats, lane[TASK])
         lane[TASK] = next_task(lane, seats, rank)
